@@ -1,0 +1,28 @@
+"""A knowledge base for home robots that learns who owns what by watching."""
+
+from whose.errors import InputError, ModelError, StoreError, WhoseError
+from whose.knowledge.base import KnowledgeBase
+from whose.knowledge.standalone import parse, see
+from whose.ontology.categories import Category
+from whose.ontology.results import QueryResult
+from whose.ontology.values import Added, Carried, Goal, Ownership, Reply, Watched
+from whose.perception.models import Models
+
+__all__ = [
+    "Added",
+    "Carried",
+    "Category",
+    "Goal",
+    "InputError",
+    "KnowledgeBase",
+    "ModelError",
+    "Models",
+    "Ownership",
+    "QueryResult",
+    "Reply",
+    "StoreError",
+    "Watched",
+    "WhoseError",
+    "parse",
+    "see",
+]

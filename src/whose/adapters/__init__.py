@@ -1,0 +1,1 @@
+"""What we read from: logs, photos, videos and cameras."""

@@ -1,0 +1,221 @@
+"""The `whose` command."""
+
+import json
+import signal
+import sys
+from datetime import timedelta
+from typing import Any
+
+import click
+
+import whose
+from whose.interfaces import display
+from whose.interfaces.terminal import Commands, knowledge_base, progress_bar, show
+from whose.ontology.names import KINDS
+
+_FILE = click.Path(exists=True, dir_okay=False)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="whose")
+def main() -> None:
+    """Learn who owns what by watching, and turn "take my cup" into a goal for a robot.
+
+    Start with: whose demo
+    """
+
+
+@main.command()
+def demo() -> None:
+    """Show the whole story on a generated household.
+
+    Example: whose demo
+    """
+    from whose.interfaces.demo import story
+
+    show(list(story()), "\n".join)
+
+
+@main.command()
+@click.argument("files", nargs=-1, type=click.Path(exists=True, dir_okay=False, allow_dash=True))
+def ingest(files: tuple[str, ...]) -> None:
+    """Record sightings from CSV or JSON lines. With no file, or -, read standard input.
+
+    Example: whose ingest examples/sightings.csv
+    """
+    if not files and sys.stdin.isatty():
+        raise click.UsageError("name a file, or pipe one in")
+    logs = [sys.stdin.buffer if file == "-" else file for file in files or "-"]
+    with knowledge_base(create=True) as kb, progress_bar("Ingesting", "sightings") as progress:
+        added = kb.ingest(*logs, progress=progress)
+    show(added, display.added)
+
+
+@main.command()
+@click.argument("person")
+@click.argument("item")
+@click.option("--category", help="What kind of thing the item is.")
+@click.option("--relation", type=click.Choice(["holds", "wears"]), default="holds", help="How it is carried.")
+@click.option("--place", help="Where they are.")
+@click.option("--confidence", type=float, help="From 0 to 1.")
+@click.option("--sensor", help="What saw them.")
+@click.option("--at", "time", metavar="TIME", help="When, if not now.")
+def observe(**sighting: Any) -> None:
+    """Record that a person holds or wears an item.
+
+    Example: whose observe ann cup-1 --place kitchen
+    """
+    with knowledge_base(create=True) as kb:
+        show(kb.observe(**sighting), display.added)
+
+
+@main.command()
+@click.argument("sources", nargs=-1, required=True)
+@click.option("--person", help="Who the recording shows.")
+@click.option("--place", help="Where the camera is.")
+@click.option("--start", metavar="TIME", help="When the recording began. By default, the file's own time.")
+def watch(sources: tuple[str, ...], **about: Any) -> None:
+    """Learn from video files, or from a webcam's number until Ctrl-C.
+
+    Example: whose watch breakfast.mp4 --person ann --place kitchen
+    """
+    if about["start"] and len(sources) > 1:
+        raise click.UsageError("--start belongs to one recording; watch them one at a time")
+    for source in sources:
+        if not source.isdecimal():
+            _FILE.convert(source, None, None)
+    total = whose.Watched(0, 0, 0)
+    with knowledge_base(create=True) as kb:
+        for source in sources:
+            with progress_bar(source, "frames") as progress:
+                total += kb.watch(source, **about, progress=progress)
+    show(total, display.watched)
+
+
+@main.command()
+@click.argument("photos", nargs=-1, required=True, type=_FILE)
+def see(photos: tuple[str, ...]) -> None:
+    """Say what the people in photos hold and wear. Needs no knowledge base.
+
+    Example: whose see breakfast.jpg
+    """
+    for photo in photos:
+        show({"image": photo, "carried": whose.see(photo)}, lambda seen: display.carried(*seen.values()))
+
+
+@main.command()
+@click.argument("name")
+@click.argument("photos", nargs=-1, required=True, type=_FILE)
+@click.option("--category", help="The photos show an item of this kind, not a person.")
+def enroll(name: str, photos: tuple[str, ...], category: str | None) -> None:
+    """Learn a person's face, or an item's looks, from photos.
+
+    Example: whose enroll ann ann-1.jpg ann-2.jpg
+    """
+    with knowledge_base(create=True) as kb:
+        kb.enroll(name, photos, category=category)
+    show({"name": name, "photos": len(photos)}, lambda _: f"Enrolled {name}.")
+
+
+@main.command()
+@click.argument("old")
+@click.argument("new")
+@click.option("--kind", type=click.Choice(KINDS), help="Needed if several things have the old name.")
+def rename(old: str, new: str, kind: Any) -> None:
+    """Give a person, item or place a new name.
+
+    Example: whose rename person-1 ann
+    """
+    with knowledge_base() as kb:
+        kb.rename(old, new, kind=kind)
+    show({"old": old, "new": new}, lambda _: f"{old} is now {new}.")
+
+
+@main.command()
+@click.argument("category")
+@click.option("--parent", help="The broader category that it is a kind of.")
+@click.option("--word", "words", multiple=True, help="Another word for it. Repeat for more.")
+def define(category: str, parent: str | None, words: tuple[str, ...]) -> None:
+    """Add a category of items, or words for one.
+
+    Example: whose define thermos --parent bottle --word flask
+    """
+    with knowledge_base(create=True) as kb:
+        kb.define(category, parent=parent, words=words)
+    show({"category": category}, lambda _: f"Defined {category}.")
+
+
+@main.command()
+def categories() -> None:
+    """List the categories of items, and the words for them.
+
+    Example: whose categories
+    """
+    with knowledge_base() as kb:
+        show(kb.categories(), display.categories)
+
+
+@main.command()
+@click.option("--method", type=click.Choice(["default", "paper"]), default="default", help="The learner.")
+@click.option("--cycle", metavar="LENGTH", help="Try the published method with this cycle, such as 30m.")
+def owners(method: Any, cycle: str | None) -> None:
+    """List who owns what, and how sure that is.
+
+    Example: whose owners --method paper
+    """
+    with knowledge_base() as kb:
+        show(kb.owners(method, cycle=cycle), display.owners)
+
+
+@main.command()
+@click.argument("length", required=False)
+def cycle(length: str | None) -> None:
+    """Show or set the length of the published method's learning cycle.
+
+    Example: whose cycle 30m
+    """
+    with knowledge_base() as kb:
+        if length is not None:
+            kb.cycle = length
+        minutes = kb.cycle / timedelta(minutes=1)
+    show({"minutes": minutes}, lambda _: f"A cycle lasts {minutes:g} minutes.")
+
+
+@main.command()
+@click.argument("text", nargs=-1, required=True)
+@click.option("--as", "speaker", metavar="NAME", help="Who is speaking.")
+@click.option("--at", metavar="TIME", help="When it is said, if not now.")
+def ask(text: tuple[str, ...], speaker: str | None, at: str | None) -> None:
+    """Give the robot a command, or ask it a question.
+
+    Example: whose ask "take my cup" --as ann
+    """
+    with knowledge_base() as kb:
+        show(kb.ask(" ".join(text), speaker=speaker, at=at), display.reply)
+
+
+@main.command()
+def parse() -> None:
+    """Print the steps of each sentence on standard input, as JSON. Needs no knowledge base.
+
+    Example: echo "take my cup" | whose parse
+    """
+    for line in click.get_text_stream("stdin", errors="replace"):
+        show(whose.parse(line), json.dumps)
+
+
+@main.command()
+@click.argument("query")
+def sparql(query: str) -> None:
+    """Run a SPARQL query. With -, read it from standard input.
+
+    Example: whose sparql "SELECT ?name { [] a whose:Cup ; rdfs:label ?name }"
+    """
+    query = click.get_text_stream("stdin", errors="replace").read() if query == "-" else query
+    # Python's own handler would not run until the query returned. The store survives being killed.
+    usual = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        with knowledge_base() as kb:
+            show(kb.sparql(query), display.query_result)
+    finally:
+        signal.signal(signal.SIGINT, usual)

@@ -1,0 +1,1 @@
+"""`KnowledgeBase`, and the jobs in which it joins the layers below it."""

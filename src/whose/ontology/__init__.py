@@ -1,0 +1,1 @@
+"""The vocabulary: the OWL file, item categories and their words, and the value types."""

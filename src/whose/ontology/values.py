@@ -1,0 +1,218 @@
+"""The values that pass between the layers, and out to users."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from whose.errors import InputError
+from whose.ontology.categories import Category
+from whose.ontology.names import tidy_name
+from whose.ontology.times import Microseconds, Time, microseconds
+
+Relation = Literal["holds", "wears"]
+Status = Literal["goal", "answer", "noted", "clarify", "unknown", "refused", "unsupported"]
+Box = tuple[float, float, float, float]
+Matrix = dict[str, Counter[str]]
+"""Joint sightings: for each item, a column of counts by person."""
+Progress = Callable[[int, int | None], None]
+"""Told how much is done, and of how much if that is known."""
+
+SURE = 0.9
+"""The weight from which the robot acts without asking."""
+
+_RELATIONS: dict[str, Relation] = {
+    **dict.fromkeys(("", "holds", "hold", "holding", "carries", "carry", "carrying"), "holds"),
+    **dict.fromkeys(("wears", "wear", "wearing"), "wears"),
+}
+
+
+class Sighting(NamedTuple):
+    """At this time this person held or wore this item. What was not reported is empty."""
+
+    time: Microseconds
+    person: str
+    item: str
+    category: str = ""
+    relation: Relation = "holds"
+    place: str = ""
+    confidence: float | None = None
+    sensor: str = ""
+
+    @classmethod
+    def checked(
+        cls,
+        time: Time | None,
+        person: object,
+        item: object,
+        category: object = None,
+        relation: object = None,
+        place: object = None,
+        confidence: object = None,
+        sensor: object = None,
+    ) -> "Sighting":
+        """A sighting from values that came from outside."""
+        if time is None or time == "":
+            raise InputError("the time is empty; give one, like 2026-03-02T07:15:00")
+        return cls(
+            microseconds(time),
+            _name(person, "person"),
+            _name(item, "item"),
+            optional_name(category, "category"),
+            _relation(relation),
+            optional_name(place, "place"),
+            _confidence(confidence),
+            optional_name(sensor, "sensor"),
+        )
+
+
+class Use(NamedTuple):
+    """An episode of some item, as the reasoning sees it."""
+
+    start: Microseconds
+    end: Microseconds
+    person: str
+    relation: Relation = "holds"
+    place: str = ""
+    category: str = ""
+
+
+@dataclass(frozen=True)
+class Guess:
+    """Whose an item is. With no `owner` it is shared, unless the weight is 0: then nothing is known."""
+
+    owner: str | None
+    weight: float
+    rivals: tuple[str, ...] = ()
+    """Others who are likely enough to ask about."""
+
+    @property
+    def shared(self) -> bool:
+        return self.owner is None and self.weight > 0
+
+
+@dataclass(frozen=True)
+class Belief:
+    """What an item is, whose it is, and where it was last seen."""
+
+    category: Category
+    ownership: Guess
+    last_seen: Use | None
+
+
+@dataclass(frozen=True)
+class Cycle:
+    """A learning cycle of the published method, with its short-term matrix."""
+
+    start: Microseconds
+    """On the local clock, so that a day is the household's day."""
+    matrix: Matrix
+    similarity: float
+    selected: bool
+
+
+@dataclass(frozen=True)
+class Ownership:
+    """One row of `owners`: the best guess for an item, and the probability that it is right."""
+
+    item: str
+    category: str
+    owner: str | None
+    shared: bool
+    weight: float
+    sure: bool
+
+    @classmethod
+    def of(cls, item: str, category: str, guess: Guess) -> "Ownership":
+        return cls(item, category, guess.owner, guess.shared, guess.weight, guess.weight >= SURE)
+
+
+@dataclass(frozen=True)
+class Added:
+    """How much was new."""
+
+    sightings: int = 0
+    episodes: int = 0
+
+    def __add__(self, other: "Added") -> "Added":
+        return Added(self.sightings + other.sightings, self.episodes + other.episodes)
+
+
+@dataclass(frozen=True)
+class Watched:
+    """What a `watch` did: all frames read, seconds without start-up, and new episodes."""
+
+    frames: int
+    seconds: float
+    episodes: int
+
+    def __add__(self, other: "Watched") -> "Watched":
+        seconds = round(self.seconds + other.seconds, 2)
+        return Watched(self.frames + other.frames, seconds, self.episodes + other.episodes)
+
+
+@dataclass(frozen=True)
+class Carried:
+    """Something that a person holds or wears in a picture. Boxes are x1, y1, x2, y2 in pixels."""
+
+    category: str
+    relation: Relation
+    item_box: Box
+    person_box: Box
+    confidence: float
+
+
+@dataclass(frozen=True)
+class Goal:
+    """One step for a planner. In JSON, `from_` is `from`."""
+
+    action: str
+    item: str
+    from_: str | None = None
+    to: str | None = None
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What the robot says, what it should do, and the query that was run to decide."""
+
+    status: Status
+    say: str
+    goals: list[Goal] = field(default_factory=list)
+    answer: list[str] = field(default_factory=list)
+    options: list[str] = field(default_factory=list)
+    sparql: str | None = None
+
+
+def optional_name(value: object, field: str) -> str:
+    if value is None or (isinstance(value, str) and not value.strip()):
+        return ""
+    return _name(value, field)
+
+
+def _name(value: object, field: str) -> str:
+    if isinstance(value, str):
+        return tidy_name(value, field)
+    if value is None or type(value) is int:
+        return tidy_name("" if value is None else str(value), field)
+    raise InputError(f"the {field} is {value!r}; it should be a name")
+
+
+def _relation(value: object) -> Relation:
+    relation = _RELATIONS.get("" if value is None else str(value).strip().lower())
+    if relation is None:
+        raise InputError(f"the relation is {value!r}; it should be 'holds' or 'wears'")
+    return relation
+
+
+def _confidence(value: object) -> float | None:
+    text = "" if value is None else str(value).strip().replace(",", ".")
+    if not text:
+        return None
+    try:
+        confidence = round(float(text[:-1]) / 100, 9) if text[-1] == "%" else float(text)
+    except ValueError:
+        confidence = -1
+    if not 0 <= confidence <= 1:
+        raise InputError(f"the confidence is {value!r}; it should be a number from 0 to 1")
+    return confidence

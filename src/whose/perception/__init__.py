@@ -1,0 +1,1 @@
+"""Frames in, sightings out. Only `models` can be imported without the vision extra."""

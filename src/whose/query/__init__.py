@@ -1,0 +1,1 @@
+"""From a sentence to a graph pattern, and from its rows to a reply."""

@@ -1,0 +1,33 @@
+"""Graph patterns: what to look for, said once, apart from any query language."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Detail:
+    """A value to return for each item that has it: a property of the item, or of a neighbour along `edge`."""
+
+    column: str
+    property: str
+    edge: str | None = None
+    incoming: bool = False
+
+
+NAME = "name"
+OWNER = Detail("owner", NAME, "ownsInstance", incoming=True)
+WEIGHT = Detail("weight", "weight", "item", incoming=True)
+SHARED_WEIGHT = Detail("shared_weight", "sharedWeight")
+USER = Detail("user", NAME, "seenWith")
+PLACE = Detail("place", NAME, "lastSeenIn")
+HOLDER = Detail("holder", NAME, "lastSeenWith")
+SEEN_AT = Detail("seen_at", "lastSeenAt")
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """The items of a class; with `name` only that one, and with `claimant` only those that may be theirs."""
+
+    kind: str
+    name: str | None = None
+    claimant: str | None = None
+    details: tuple[Detail, ...] = ()

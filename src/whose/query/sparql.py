@@ -1,0 +1,27 @@
+"""A graph pattern as SPARQL."""
+
+from whose.query.patterns import NAME, Detail, Pattern
+from whose.store.rdf import text
+
+
+def to_sparql(pattern: Pattern) -> str:
+    """The first column is the item's name. One follows for each detail."""
+    lines = []
+    if pattern.claimant is not None:
+        lines.append(f"?person rdfs:label {text(pattern.claimant)} ; whose:ownsInstance|whose:mayOwn ?it .")
+    if pattern.name is not None:
+        lines.append(f"?it rdfs:label {text(pattern.name)} .")
+    lines.append(f"?it a whose:{pattern.kind} ; rdfs:label ?item .")
+    # One short OPTIONAL each: Oxigraph answers a longer one by scanning every item.
+    lines += [f"OPTIONAL {{ {_triples(detail)} }}" for detail in pattern.details]
+    columns = " ".join(["?item", *(f"?{detail.column}" for detail in pattern.details)])
+    return "\n  ".join([f"SELECT {columns} WHERE {{", *lines]) + "\n}"
+
+
+def _triples(detail: Detail) -> str:
+    value = f"{'rdfs:label' if detail.property == NAME else f'whose:{detail.property}'} ?{detail.column}"
+    if detail.edge is None:
+        return f"?it {value}"
+    neighbour = f"?{detail.column}_node"
+    source, target = (neighbour, "?it") if detail.incoming else ("?it", neighbour)
+    return f"{source} whose:{detail.edge} {target} . {neighbour} {value}"

@@ -1,0 +1,43 @@
+"""Pieces of what the robot says."""
+
+import re
+from collections.abc import Sequence
+
+from whose.ontology.times import DAY, HOUR, MINUTE, Microseconds
+
+_LONGEST_LIST = 6
+
+
+def person(name: str, listener: str | None) -> str:
+    if name == listener:
+        return "you"
+    is_generated = re.search(r"\d", name)
+    return name.title() if name.islower() and not is_generated else name
+
+
+def possessive(name: str, listener: str | None, *, alone: bool = False) -> str:
+    """`your` or `Ann's`; standing alone, `yours` or `Ann's`."""
+    if name == listener:
+        return "yours" if alone else "your"
+    return f"{person(name, listener)}'s"
+
+
+def place(name: str) -> str:
+    spoken = name.replace("_", " ")
+    return spoken if re.match(r"(?i)the |\S+'s ", spoken) else f"the {spoken}"
+
+
+def listing(parts: Sequence[str], conjunction: str = "and") -> str:
+    if len(parts) > _LONGEST_LIST:
+        parts = [*parts[: _LONGEST_LIST - 1], f"{len(parts) - _LONGEST_LIST + 1} others"]
+    return f" {conjunction} ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+
+
+def ago(elapsed: Microseconds) -> str:
+    """`, 3 hours ago`, to end a sentence with; nothing for a time that is yet to come."""
+    if elapsed < -MINUTE:
+        return ""
+    for unit, name in ((DAY, "day"), (HOUR, "hour"), (MINUTE, "minute")):
+        if (count := elapsed // unit) > 0:
+            return f", {count} {name}{'s' * (count > 1)} ago"
+    return ", just now"

@@ -1,0 +1,1 @@
+"""Beliefs from evidence: values in, values out, no I/O."""

@@ -1,0 +1,1 @@
+"""The RDF record: episodes, names and beliefs, kept in a folder."""

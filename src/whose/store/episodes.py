@@ -1,0 +1,116 @@
+"""Folding the sightings of one person with one item into episodes.
+
+The result depends on the set of sightings alone, not on their order or on repeats: every field of an
+episode is a minimum, a maximum or a count of distinct sightings.
+"""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from whose.ontology.times import MINUTE, Microseconds
+from whose.ontology.values import Relation
+
+GAP = 5 * MINUTE
+"""Sightings further apart than this are different episodes."""
+
+_PACK = 64
+"""The store keeps every literal it ever held, so adding a sighting must rewrite a short one."""
+_COLUMNS = ("sensor", "relation", "category", "place", "confidence")
+NEVER_NAMED = (-1, "")
+_encode = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False).encode
+
+Row = tuple[Microseconds, str, Relation, str, str, float | None]
+"""A sighting without its person and item: its time, then `_COLUMNS`."""
+Mention = tuple[Microseconds, str]
+
+
+class Episode(NamedTuple):
+    start: Microseconds
+    end: Microseconds
+    sightings: int
+    relation: Relation
+    category: Mention
+    place: Mention
+    """The last one named, with its time."""
+    packs: frozenset[str]
+
+
+def fold(known: Iterable[Episode], rows: Iterable[Row]) -> Iterator[tuple[list[Episode], Episode]]:
+    """Each episode that the rows touch, with the known episodes that it takes the place of."""
+    spans: list[tuple[Microseconds, Microseconds, Any]] = [(row[0], row[0], row) for row in rows]
+    spans += [(episode.start, episode.end, episode) for episode in known]
+    spans.sort(key=lambda span: span[0])
+    for run in _runs(spans):
+        old = [part for part in run if type(part) is Episode]
+        if len(old) < len(run):
+            yield old, _joined(old, [part for part in run if type(part) is not Episode])
+
+
+def unpack(pack: str) -> list[Row]:
+    columns = json.loads(pack)
+    times = list(accumulate(columns["time"]))
+    others = (column if type(column := columns[name]) is list else [column] * len(times) for name in _COLUMNS)
+    return list(zip(times, *others, strict=True))
+
+
+def _runs(spans: list[tuple[Microseconds, Microseconds, Any]]) -> Iterator[list[Any]]:
+    run: list[Any] = []
+    reach = -1
+    for start, end, part in spans:
+        if run and start > reach:
+            yield run
+            run = []
+        run.append(part)
+        reach = max(reach, end + GAP)
+    if run:
+        yield run
+
+
+def _joined(old: list[Episode], new: list[Row]) -> Episode:
+    packs = sorted((pack for episode in old for pack in episode.packs), key=_first_time)
+    untouched = sum(_first_time(pack) < new[0][0] for pack in packs[1:])
+    reopened = [row for pack in packs[untouched:] for row in unpack(pack)]
+    rows = _distinct(reopened + new)
+    repacked = [_pack(rows[at : at + _PACK]) for at in range(0, len(rows), _PACK)]
+    times, _, relations, categories, places, _ = zip(*rows, strict=True)
+    return Episode(
+        start=min([times[0], *(episode.start for episode in old)]),
+        end=times[-1],
+        sightings=sum(episode.sightings for episode in old) + len(rows) - len(reopened),
+        relation=max([*relations, *(episode.relation for episode in old)]),
+        category=max([_last_named(times, categories), *(episode.category for episode in old)]),
+        place=max([_last_named(times, places), *(episode.place for episode in old)]),
+        packs=frozenset(packs[:untouched] + repacked),
+    )
+
+
+def _distinct(rows: list[Row]) -> list[Row]:
+    """One row for each time and sensor. Where two reports of it differ, each field keeps the fuller one."""
+    found: dict[tuple[Microseconds, str], Any] = {}
+    for row in rows:
+        if (other := found.setdefault(row[:2], row)) != row:
+            found[row[:2]] = tuple(map(_fuller, row, other))
+    return sorted(found.values())
+
+
+def _fuller(one: Any, other: Any) -> Any:
+    return max((value for value in (one, other) if value is not None), default=None)
+
+
+def _last_named(times: Sequence[Microseconds], names: Sequence[str]) -> Mention:
+    return max((mention for mention in zip(times, names, strict=True) if mention[1]), default=NEVER_NAMED)
+
+
+def _pack(rows: list[Row]) -> str:
+    """Columns of JSON. Times after the first are steps, and a column of equal values is one value."""
+    times, *others = zip(*rows, strict=True)
+    columns = {"time": [time - before for before, time in zip((0, *times), times, strict=False)]}
+    for name, column in zip(_COLUMNS, others, strict=True):
+        columns[name] = column[0] if column.count(column[0]) == len(column) else column
+    return _encode(columns)
+
+
+def _first_time(pack: str) -> Microseconds:
+    return int(pack[len('{"time":[') : 32].replace("]", ",").partition(",")[0])

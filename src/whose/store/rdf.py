@@ -1,0 +1,82 @@
+"""Writing values as SPARQL terms, and reading them back. Users' text enters a query only through here."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime, timezone
+from functools import cache, lru_cache
+from urllib.parse import quote, unquote
+
+from pyoxigraph import Literal
+
+from whose.ontology.terms import descriptions
+from whose.ontology.times import SECOND, Microseconds, to_datetime
+
+_BASE = "urn:whose:"
+
+
+def node(kind: str, *path: str | int) -> str:
+    """The IRI of one of the home's things, such as `<urn:whose:item/cup-1>`."""
+    return f"<{_BASE}{kind}/{'/'.join(map(_escape, path))}>"
+
+
+def path_of(iri: str) -> list[str]:
+    """The path that `node` was given, from an IRI in a result."""
+    return [unquote(part) for part in iri.split("/")[1:]]
+
+
+def id_of(iri: str) -> str:
+    return path_of(iri)[0]
+
+
+def text(value: str) -> str:
+    return str(Literal(value))
+
+
+def double(value: float) -> str:
+    return f'"{value!r}"^^xsd:double'
+
+
+def date_time(moment: Microseconds) -> str:
+    return f'"{to_datetime(moment).isoformat()}"^^xsd:dateTime'
+
+
+def read_date_time(written: str) -> Microseconds:
+    whole = datetime.fromisoformat(written[:19]).replace(tzinfo=timezone.utc)
+    return int(whole.timestamp()) * SECOND + int(written[20:-1].ljust(6, "0"))
+
+
+@cache
+def classes(term: str) -> str:
+    """One of our classes and its superclasses in other vocabularies, to follow `a`."""
+    aligned = [iri for iri in descriptions()[term].get("subClassOf", ()) if ":" in iri]
+    return ", ".join([f"whose:{term}", *(f"<{iri}>" for iri in aligned)])
+
+
+@dataclass
+class Change:
+    """One transaction. Statements are given without their final full stop."""
+
+    dropped: list[str] = field(default_factory=list)
+    """Named graphs."""
+    patterns: list[str] = field(default_factory=list)
+    """Whatever matches one of these is removed first."""
+    removed: list[str] = field(default_factory=list)
+    added: list[str] = field(default_factory=list)
+
+    def replace(self, old: Iterable[str], new: Iterable[str]) -> None:
+        old, new = set(old), set(new)
+        self.removed += old - new
+        self.added += new - old
+
+    def as_update(self) -> str:
+        operations = [f"DROP SILENT GRAPH {name}" for name in self.dropped]
+        operations += [f"DELETE WHERE {{ {pattern} }}" for pattern in self.patterns]
+        for verb, statements in (("DELETE", self.removed), ("INSERT", self.added)):
+            if statements:
+                operations.append(f"{verb} DATA {{ " + " .\n".join(statements) + " }")
+        return " ;\n".join(operations)
+
+
+@lru_cache(maxsize=8192)
+def _escape(part: str | int) -> str:
+    return quote(str(part), safe="")

@@ -1,5 +1,6 @@
-"""Saying what to install when an optional part is missing."""
+"""Importing an optional part: with its telemetry off, and saying what to install if it is missing."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -8,6 +9,8 @@ from whose.errors import ModelError
 
 @contextmanager
 def needing_vision() -> Iterator[None]:
+    # The hub's client reads this when it is first imported.
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     try:
         yield
     except ImportError as error:

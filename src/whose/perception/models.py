@@ -25,11 +25,6 @@ class Models:
     faces: str = _setting("WHOSE_FACE_MODEL", "opencv/face_recognition_sface")
 
 
-def switch_telemetry_off() -> None:
-    """The hub's client reads this when it is first imported."""
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-
-
 def model_folder(name: str, files: Sequence[str], setting: str) -> Path:
     """The folder with a model's files. The network is used only if they were never downloaded."""
     if (folder := Path(name).expanduser()).is_dir():

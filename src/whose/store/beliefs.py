@@ -62,5 +62,9 @@ def owners(graph: Graph) -> list[Ownership]:
     ]
 
 
+def items_of(graph: Graph, category: Category) -> set[str]:
+    return {rdf.id_of(iri) for (iri,) in graph.select(f"SELECT ?item {{ ?item a whose:{category.term} }}")}
+
+
 def categories_in_use(graph: Graph) -> set[str]:
     return {name for (name,) in graph.select("SELECT DISTINCT ?name { [] whose:category ?name }")}

@@ -1,6 +1,6 @@
 """The names of a home's people, items and places."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import count
 
@@ -52,8 +52,8 @@ class Directory:
     def all(self, kind: Kind) -> list[Entity]:
         return [entity for key, entity in self._entities.items() if key == (kind, entity.id)]
 
-    def unused_names(self, kind: Kind, stem: str) -> Iterator[str]:
-        return (name for number in count(1) if not self.find(kind, name := f"{stem}-{number}"))
+    def unused_name(self, kind: Kind, stem: str) -> str:
+        return next(name for number in count(1) if not self.find(kind, name := f"{stem}-{number}"))
 
     def news(self, mentions: Iterable[tuple[Microseconds, Kind, str]]) -> list[Entity]:
         """The entities that these mentions add or respell. The earliest spelling wins, in any order of files."""

@@ -1,0 +1,54 @@
+"""The faces and things that a home knows, as perception needs them."""
+
+import re
+from pathlib import Path
+
+from whose.knowledge.learning import Learner
+from whose.perception.appearance import Embedder, load_embedder
+from whose.perception.faces import FaceEmbedder, load_face_embedder
+from whose.perception.gallery import Gallery
+from whose.perception.models import Models
+from whose.store import beliefs, galleries
+from whose.store.store import Store
+
+
+class KnownLooks:
+    def __init__(self, store: Store, learner: Learner, models: Models) -> None:
+        self._store, self._learner, self._models = store, learner, models
+        self._open: dict[Path, Gallery] = {}
+
+    @property
+    def faces(self) -> Gallery:
+        return self._gallery("faces", load_face_embedder(self._models.faces))
+
+    @property
+    def things(self) -> Gallery:
+        return self._gallery("things", load_embedder(self._models.embedder))
+
+    def items_of(self, category: str) -> set[str]:
+        self._learner.catch_up()
+        return beliefs.items_of(self._store.graph, self._learner.vocabulary.category(category))
+
+    def new_person(self) -> str:
+        return self._store.record.introduce("person", self._store.directory.unused_name("person", "person"))
+
+    def new_item(self, category: str) -> str:
+        name = self._store.directory.unused_name("item", category.replace(" ", "-"))
+        return self._store.record.introduce("item", name)
+
+    def is_unnamed(self, person: str) -> bool:
+        return bool(re.fullmatch(r"person-\d+", self._store.directory.name_of("person", person)))
+
+    def save(self) -> None:
+        """The graph goes first, so that no gallery on disk ever names somebody whom the graph lacks."""
+        for path, gallery in self._open.items():
+            if gallery.changed:
+                self._store.graph.save()
+                galleries.write(path, gallery.views)
+                gallery.changed = False
+
+    def _gallery(self, subjects: str, model: Embedder | FaceEmbedder) -> Gallery:
+        path = galleries.gallery_file(self._store.folder, subjects, model.fingerprint)
+        if path not in self._open:
+            self._open[path] = Gallery(model.limits, galleries.read(path))
+        return self._open[path]

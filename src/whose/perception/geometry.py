@@ -1,0 +1,93 @@
+"""Boxes, and cutting them out of pictures."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Image = NDArray[np.uint8]
+"""Rows, columns, RGB."""
+Floats = NDArray[np.float32]
+
+
+class Box(NamedTuple):
+    x1: float
+    y1: float
+    x2: float
+    y2: float
+
+    @classmethod
+    def around(cls, points: Floats) -> "Box":
+        return cls(*points.min(axis=0).tolist(), *points.max(axis=0).tolist())
+
+    @classmethod
+    def square(cls, centre: Floats, side: float) -> "Box":
+        return cls(*(centre - side / 2).tolist(), *(centre + side / 2).tolist())
+
+    @classmethod
+    def of(cls, image: Image) -> "Box":
+        return cls(0, 0, image.shape[1], image.shape[0])
+
+    @property
+    def extent(self) -> Floats:
+        return np.array([self.x2 - self.x1, self.y2 - self.y1], np.float32)
+
+    @property
+    def centre(self) -> Floats:
+        return np.array([self.x1 + self.x2, self.y1 + self.y2], np.float32) / 2
+
+    @property
+    def size(self) -> float:
+        """The longer side."""
+        return max(self.x2 - self.x1, self.y2 - self.y1)
+
+    @property
+    def area(self) -> float:
+        return max(self.x2 - self.x1, 0) * max(self.y2 - self.y1, 0)
+
+    def scaled(self, factor: float) -> "Box":
+        half = self.extent * factor / 2
+        return Box(*(self.centre - half).tolist(), *(self.centre + half).tolist())
+
+    def clipped(self, to: "Box") -> "Box":
+        return Box(max(self.x1, to.x1), max(self.y1, to.y1), min(self.x2, to.x2), min(self.y2, to.y2))
+
+    def iou(self, other: "Box") -> float:
+        shared = self.clipped(other).area
+        return shared / (self.area + other.area - shared or 1)
+
+    def inside(self, other: "Box") -> float:
+        """The share of this box that lies in the other."""
+        return self.clipped(other).area / (self.area or 1)
+
+    def distances(self, points: Floats) -> Floats:
+        """From each point to the box; 0 for a point inside it."""
+        outside = np.maximum(np.abs(points - self.centre) - self.extent / 2, 0)
+        return np.asarray(np.linalg.norm(outside, axis=-1), np.float32)
+
+    def place(self, fractions: Floats) -> Floats:
+        """Points given as fractions of this box, in the picture's pixels."""
+        return (fractions * self.extent + (self.x1, self.y1)).astype(np.float32)
+
+
+def cut_out(image: Image, box: Box, width: int, height: int | None = None) -> Image:
+    """The box at this size. Beyond the picture's edge it is grey."""
+    height = height or width
+    # Warping skips pixels when it shrinks, so shrink with a filter first.
+    shrink = max(1, int(min(box.extent / (width, height))))
+    scale = np.array([width, height]) * shrink / np.maximum(box.extent, 1)
+    warp = np.array([[scale[0], 0, -box.x1 * scale[0]], [0, scale[1], -box.y1 * scale[1]]])
+    large = cv2.warpAffine(image, warp, (width * shrink, height * shrink), borderValue=(124, 116, 104))
+    return np.asarray(cv2.resize(large, (width, height), interpolation=cv2.INTER_AREA), np.uint8)
+
+
+def fitted(image: Image, longest: int) -> Image:
+    """The whole picture, with its longer side at this length."""
+    width, height = np.maximum(Box.of(image).extent * longest / Box.of(image).size, 1).round()
+    method = cv2.INTER_AREA if longest < Box.of(image).size else cv2.INTER_LINEAR
+    return np.asarray(cv2.resize(image, (int(width), int(height)), interpolation=method), np.uint8)
+
+
+def unit(vector: Floats) -> Floats:
+    return np.asarray(vector / np.maximum(np.linalg.norm(vector, axis=-1, keepdims=True), 1e-9), np.float32)

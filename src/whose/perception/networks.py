@@ -1,0 +1,55 @@
+"""What the networks from `transformers` share: loading one from a folder, and feeding it pictures."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from whose.errors import ModelError
+from whose.perception.geometry import Image
+from whose.perception.models import model_folder
+
+WEIGHTS = "model.safetensors"
+_PREPROCESSING = "preprocessor_config.json"
+
+
+@contextmanager
+def loading(name: str, setting: str) -> Iterator[Path]:
+    """The model's folder. While the block runs, `transformers` is quiet and its failures are ours."""
+    from transformers.utils import logging
+
+    folder = model_folder(name, ["config.json", WEIGHTS, _PREPROCESSING], setting)
+    verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield folder
+    except ModelError:
+        raise
+    except Exception as error:
+        cause = str(error).strip().partition("\n")[0][:160]
+        raise ModelError(f"cannot load {name} ({cause}); set {setting} to a model of the right kind") from error
+    finally:
+        logging.set_verbosity(verbosity)
+        if had_bars:
+            logging.enable_progress_bar()
+
+
+class Network:
+    """Runs a model on pictures of one size. The library's own image processors would need torchvision."""
+
+    def __init__(self, model: Any, folder: Path) -> None:
+        preprocessing = json.loads((folder / _PREPROCESSING).read_text())
+        normalises = preprocessing.get("do_normalize", True)
+        self._mean = torch.tensor(preprocessing["image_mean"] if normalises else [0.0] * 3).view(3, 1, 1)
+        self._spread = torch.tensor(preprocessing["image_std"] if normalises else [1.0] * 3).view(3, 1, 1)
+        self._model = model.eval().to(memory_format=torch.channels_last)
+
+    def __call__(self, images: Sequence[Image]) -> Any:
+        pixels = torch.from_numpy(np.stack(images)).permute(0, 3, 1, 2) / 255
+        with torch.inference_mode():
+            return self._model(pixel_values=(pixels - self._mean) / self._spread)

@@ -200,8 +200,8 @@ def parse() -> None:
 
     Example: echo "take my cup" | whose parse
     """
-    for line in click.get_text_stream("stdin", errors="replace"):
-        show(whose.parse(line), json.dumps)
+    for line in sys.stdin.buffer:
+        show(whose.parse(line.decode("utf-8-sig", "replace")), json.dumps)
 
 
 @main.command()
@@ -211,7 +211,7 @@ def sparql(query: str) -> None:
 
     Example: whose sparql "SELECT ?name { [] a whose:Cup ; rdfs:label ?name }"
     """
-    query = click.get_text_stream("stdin", errors="replace").read() if query == "-" else query
+    query = sys.stdin.buffer.read().decode("utf-8-sig", "replace") if query == "-" else query
     # Python's own handler would not run until the query returned. The store survives being killed.
     usual = signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -70,7 +71,7 @@ def progress_bar(title: str, unit: str) -> Iterator[Progress]:
     """On standard error, once the work has taken two seconds. A log file gets a line now and then."""
     from tqdm import tqdm
 
-    interval = 0.2 if click.get_text_stream("stderr").isatty() else 10
+    interval = 0.2 if sys.stderr.isatty() else 10
     with tqdm(desc=title, unit=f" {unit}", delay=max(2, interval), mininterval=interval, leave=False) as bar:
 
         def report(done: int, total: int | None) -> None:

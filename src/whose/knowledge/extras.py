@@ -1,6 +1,7 @@
 """Importing an optional part: with its telemetry off, and saying what to install if it is missing."""
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -14,9 +15,9 @@ def needing_vision() -> Iterator[None]:
     try:
         yield
     except ImportError as error:
-        advice = (
-            "install OpenCV's system libraries (on Debian and Ubuntu: apt install libgl1 libglib2.0-0)"
-            if ".so" in str(error)
-            else 'in a clone of whose, run: pip install ".[vision]"'
-        )
+        advice = 'in a clone of whose, run: pip install ".[vision]"'
+        if sys.version_info >= (3, 13):
+            advice = f"it needs Python 3.10 to 3.12. With one of those, {advice}"
+        elif ".so" in str(error):
+            advice = "install OpenCV's system libraries (on Debian and Ubuntu: apt install libgl1 libglib2.0-0)"
         raise ModelError(f"seeing needs the vision extra ({error}); {advice}") from error

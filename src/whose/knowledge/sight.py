@@ -7,6 +7,8 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, closing
 from functools import cache
 
+import numpy as np
+
 from whose.adapters.photos import Photo, read_photo
 from whose.adapters.video import video_source
 from whose.errors import InputError, ModelError
@@ -71,15 +73,20 @@ class Sight:
 
     def enroll(self, name: str, photos: Photo | Sequence[Photo], category: str | None) -> None:
         name, category = tidy_name(name), optional_name(category, "category")
-        photos = list(photos) if isinstance(photos, list | tuple) else [photos]
+        photos = [photos] if isinstance(photos, str | os.PathLike | np.ndarray) else list(photos)
         if not photos:
             raise InputError(f"there is no photo of {name}; give at least one")
-        views = []
+        views, unclear = [], []
         for number, photo in enumerate(photos, 1):
-            if (view := self._view(photo, category)) is None:
-                which = photo if isinstance(photo, str | os.PathLike) else f"photo {number}"
-                raise InputError(f"{which} shows no single clear face; crop it to {name}, or leave it out")
-            views.append(view)
+            if (view := self._view(photo, category)) is not None:
+                views.append(view)
+            else:
+                unclear.append(str(photo) if isinstance(photo, str | os.PathLike) else f"photo {number}")
+        complaint = f"there is no single clear face in {', '.join(unclear)}; crop to {name}'s face"
+        if not views:
+            raise InputError(complaint)
+        if unclear:
+            _log.warning("Enrolling from the other photos, as %s.", complaint)
         with self._turn():
             gallery = self._known.things if category else self._known.faces
             gallery.learn(self._store.record.introduce(_kind(category), name, category), views)

@@ -17,10 +17,8 @@ def see(photo: "Photo", *, models: Models | None = None) -> list[Carried]:
     with needing_vision():
         from whose.adapters.photos import read_photo
         from whose.perception.eyes import Eyes
-
-        image = read_photo(photo)
-        eyes = Eyes(models or Models(), Vocabulary())
-    return eyes.carried(image)
+    image = read_photo(photo)
+    return Eyes(models or Models(), Vocabulary()).carried(image)
 
 
 def parse(sentence: str) -> dict[str, Any]:

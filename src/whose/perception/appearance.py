@@ -19,7 +19,7 @@ _CENTRE_WEIGHTS = np.outer(*[np.hanning(_PATCH) ** 2] * 2).ravel()
 
 
 class Embedder:
-    limits = Limits(same=0.7, different=0.7)
+    limits = Limits(same=0.6, different=0.6)
 
     def __init__(self, name: str) -> None:
         from transformers import AutoModel

@@ -68,9 +68,7 @@ class Detector:
     def _detect(self, crops: list[Image], regions: Sequence[Box], picture: Box) -> list[list[Detection]]:
         output = self._network(crops)
         scores, boxes = output.logits.softmax(-1)[..., :-1].numpy(), output.pred_boxes.numpy()
-        return [
-            self._detections(*each, picture) for each in zip(scores, boxes, regions, strict=True)
-        ]
+        return [self._detections(*each, picture) for each in zip(scores, boxes, regions, strict=True)]
 
     def _detections(self, scores: Floats, boxes: Floats, region: Box, picture: Box) -> list[Detection]:
         found = []

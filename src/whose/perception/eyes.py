@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from whose.ontology.categories import Vocabulary
 from whose.ontology.values import Carried
 from whose.perception.bodies import Anchor, Body, find_bodies
-from whose.perception.carrying import WORN_AT, Hold, hold_on
+from whose.perception.carrying import WORN_AT, Hold, hold_on, is_outdone
 from whose.perception.detector import PERSON, Detection, load_detector
 from whose.perception.geometry import Box, Image
 from whose.perception.landmarks import load_landmarker
@@ -17,7 +17,9 @@ Votes = dict[str, float]
 """Probabilities by category, with the detector's other labels under their own names."""
 
 _SURELY_IN_A_CROP = 0.8
-_FURNITURE = frozenset({"bed", "bench", "chair", "couch", "dining table", "oven", "refrigerator", "sink", "toilet", "tv"})
+_FURNITURE = frozenset(
+    {"bed", "bench", "chair", "couch", "dining table", "oven", "refrigerator", "sink", "toilet", "tv"}
+)
 _CLOSE_UP = 1.4
 _SMALLEST_CLOSE_UP = 0.15
 """Of the picture's longer side: a few pixels, blown up, look like nothing."""
@@ -45,9 +47,7 @@ class Eyes:
         self._detector = load_detector(models.detector)
         self._vocabulary = vocabulary
         self._landmarker = load_landmarker()
-        self._categories = {
-            label: category for label in self._detector.labels if (category := vocabulary.find(label))
-        }
+        self._categories = {label: category for label in self._detector.labels if (category := vocabulary.find(label))}
         self._kinds = {
             category.name: {broader.name for broader in vocabulary.lineage(category)}
             for category in self._categories.values()
@@ -67,7 +67,8 @@ class Eyes:
         for thing in self._things(small, bodies):
             if thing.hold and not any(_same_thing(thing.box, other.box) for other in things):
                 things.append(thing)
-        return Scene(bodies, things)
+        holds = [thing.hold for thing in things if thing.hold]
+        return Scene(bodies, [replace(t, hold=None) if t.hold and is_outdone(t.hold, holds) else t for t in things])
 
     def second_look(self, image: Image, boxes: Sequence[Box]) -> list[Votes]:
         """What each box holds, judged from a close-up. A detector's mistakes seldom survive a change of scale."""

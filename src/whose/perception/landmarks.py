@@ -9,6 +9,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+from mediapipe.python import solutions
 
 from whose.perception.geometry import Box, Floats, Image, cut_out
 
@@ -19,8 +20,6 @@ _MOST_FACES = 3
 
 class Landmarker:
     def __init__(self) -> None:
-        from mediapipe.python import solutions
-
         self._lock = threading.Lock()
         self._found_landmarks = False
         with _native_log_hidden():

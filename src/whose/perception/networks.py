@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from transformers.utils import logging
 
 from whose.errors import ModelError
 from whose.perception.geometry import Image
@@ -20,8 +21,6 @@ _PREPROCESSING = "preprocessor_config.json"
 @contextmanager
 def loading(name: str, setting: str) -> Iterator[Path]:
     """The model's folder. While the block runs, `transformers` is quiet and its failures are ours."""
-    from transformers.utils import logging
-
     folder = model_folder(name, ["config.json", WEIGHTS, _PREPROCESSING], setting)
     verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
     logging.set_verbosity_error()

@@ -12,8 +12,7 @@ from whose.query.requests import ME, Phrase, Question, Step
 from whose.store.directory import Directory, Entity
 
 _UNSUPPORTED = (
-    "I didn't understand that. You can say: take my cup, bring me Ann's phone, whose is cup-1, "
-    "or where is my hat."
+    "I didn't understand that. You can say: take my cup, bring me Ann's phone, whose is cup-1, or where is my hat."
 )
 
 

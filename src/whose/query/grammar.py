@@ -15,7 +15,7 @@ LONGEST_SENTENCE = 1_000
 
 # Inside a noun, one of these means that the sentence says more than the grammar follows.
 _NEVER_IN_A_NOUN = frozenset(
-    "and or but then not no don't dont never except without if when unless that this these those it them "
+    "and or but then not no don't dont never except without if when unless that this these those it them "  # noqa: SIM905
     "his her their your our from off out in on at of with away back".split()
 )
 

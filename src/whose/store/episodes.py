@@ -106,7 +106,7 @@ def _last_named(times: Sequence[Microseconds], names: Sequence[str]) -> Mention:
 def _pack(rows: list[Row]) -> str:
     """Columns of JSON. Times after the first are steps, and a column of equal values is one value."""
     times, *others = zip(*rows, strict=True)
-    columns = {"time": [time - before for before, time in zip((0, *times), times, strict=False)]}
+    columns: dict[str, Any] = {"time": [time - before for before, time in zip((0, *times), times, strict=False)]}
     for name, column in zip(_COLUMNS, others, strict=True):
         columns[name] = column[0] if column.count(column[0]) == len(column) else column
     return _encode(columns)

@@ -16,7 +16,7 @@ def replacement(categories: Iterable[Category]) -> rdf.Change:
     redefined = {PREFIXES["whose"] + category.term for category in by_name.values() if category.parent}
     terms, added = set(), []
     for triple in ontology_triples():
-        subject = triple.subject.value
+        subject = str(triple.subject).strip("<>")
         if subject.startswith(_ONTOLOGY) and not (subject in redefined and triple.predicate.value in _FROM_CATEGORIES):
             terms.add(f"<{subject}>")
             added.append(str(triple))

@@ -1,0 +1,35 @@
+PYTHON ?= python3
+VENV ?= .venv
+DB ?= home
+SAY ?= take my cup
+BIN := $(VENV)/bin
+
+.PHONY: demo watch test lint benchmark
+
+demo: $(VENV)/has-core
+	@$(BIN)/whose demo
+
+# make watch VIDEO=breakfast.mp4 PERSON=ann [PLACE=kitchen] [SAY="take my cup"]
+watch: $(VENV)/has-vision
+	@test -n "$$VIDEO" -a -n "$$PERSON" || { echo "Usage: make watch VIDEO=breakfast.mp4 PERSON=ann"; exit 2; }
+	$(BIN)/whose --db "$(DB)" watch "$$VIDEO" --person "$$PERSON" --place "$$PLACE"
+	$(BIN)/whose --db "$(DB)" ask "$(SAY)" --as "$$PERSON"
+
+test: $(VENV)/has-dev
+	$(BIN)/pytest
+
+lint: $(VENV)/has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+benchmark: $(VENV)/has-dev
+	$(BIN)/python benchmarks/record.py
+
+$(BIN)/pip:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/has-%: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".$(if $(filter core,$*),,[$*])"
+	@touch $@

@@ -30,6 +30,7 @@ _SEPARATORS = ",;\t|"
 _NOTHING = frozenset({"-", "n/a", "N/A", "#N/A", "NA", "null", "NULL", "NaN", "None"})
 """What spreadsheets and data frames write in an empty cell."""
 
+_decode_json = json.JSONDecoder(parse_constant=str).decode
 _log = logging.getLogger(__name__)
 
 
@@ -83,8 +84,9 @@ def _as_text(log: Log) -> Iterator[IO[str]]:
 
 def _rows(lines: Iterator[str], counter: _Lines, name: str) -> Iterator[Iterable[Any]]:
     """The values of each row, in the order of `_FIELDS`."""
-    first = next((line for line in lines if line.strip()), None)
+    first = next(filter(_has_content, lines), None)
     if first is None:
+        _log.warning("%s is empty.", name)
         return iter(())
     if first.strip() in ("[", "{") or first.replace(" ", "").startswith("[{"):
         raise InputError("this is one JSON document; write one object a line, as `jq -c '.[]'` does")
@@ -92,11 +94,15 @@ def _rows(lines: Iterator[str], counter: _Lines, name: str) -> Iterator[Iterable
     return _json_rows(lines, name) if first.replace(" ", "").startswith('{"') else _csv_rows(lines, counter, name)
 
 
+def _has_content(line: str) -> bool:
+    return bool(line.strip()) and not line.startswith(("# ", "//"))
+
+
 def _json_rows(lines: Iterator[str], name: str) -> Iterator[Iterable[Any]]:
     ignored: set[str] = set()
-    for line in filter(str.strip, lines):
+    for line in filter(_has_content, lines):
         try:
-            row = json.loads(line)
+            row = _decode_json(line)
         except (ValueError, RecursionError) as error:
             raise InputError(f"this is not JSON ({getattr(error, 'msg', error)}); write one object a line") from None
         if not isinstance(row, dict):
@@ -106,7 +112,7 @@ def _json_rows(lines: Iterator[str], name: str) -> Iterator[Iterable[Any]]:
             row = {field: values[at] for field, at in columns.items()}
         if missing := [field for field in _REQUIRED if field not in row]:
             raise InputError(f"there is no {missing[0]!r}; each sighting needs a time, a person and an item")
-        yield map(row.get, _FIELDS)
+        yield (None if str(value) in _NOTHING else value for value in map(row.get, _FIELDS))
     _report_ignored(ignored, name)
 
 

@@ -12,10 +12,10 @@ import cv2
 
 from whose.errors import InputError
 from whose.ontology import times
-from whose.ontology.times import SECOND, Microseconds
+from whose.ontology.times import SECOND, Milliseconds
 from whose.perception.geometry import Box, Image, fitted
 
-Frame = tuple[Microseconds, Image]
+Frame = tuple[Milliseconds, Image]
 Frames = Generator[Frame, None, None]
 
 _LARGEST_FRAME = 1920
@@ -24,7 +24,7 @@ _USUAL_RATE = 30
 _log = logging.getLogger(__name__)
 
 
-def video_source(source: str | os.PathLike[str] | int, start: Microseconds | None) -> "Recording | Webcam":
+def video_source(source: str | os.PathLike[str] | int, start: Milliseconds | None) -> "Recording | Webcam":
     """A number, or a device such as /dev/video0, is a webcam. Anything else is a file, never an address."""
     is_number = isinstance(source, int) or (isinstance(source, str) and source.isdecimal())
     if not is_number and not Path(str(source)).is_char_device():
@@ -39,7 +39,7 @@ class Recording:
 
     is_live = False
 
-    def __init__(self, path: Path, start: Microseconds | None = None) -> None:
+    def __init__(self, path: Path, start: Milliseconds | None = None) -> None:
         self._path, self._start = path, start
         self.frames_read = 0
         self.total: int | None = None
@@ -55,14 +55,14 @@ class Recording:
         self.total = max(int(capture.get(cv2.CAP_PROP_FRAME_COUNT)), 0) or None
         return self._read(capture, round(SECOND / per_second))
 
-    def _read(self, capture: Any, interval: Microseconds) -> Frames:
+    def _read(self, capture: Any, interval: Milliseconds) -> Frames:
         rate = capture.get(cv2.CAP_PROP_FPS) or _USUAL_RATE
-        ended = self._path.stat().st_mtime_ns // 1000
+        ended = self._path.stat().st_mtime_ns // 1_000_000
         start = max(ended - round((self.total or 0) / rate * SECOND), 0) if self._start is None else self._start
         due = 0
         try:
             while True:
-                offset = round(capture.get(cv2.CAP_PROP_POS_MSEC) * 1000 or self.frames_read / rate * SECOND)
+                offset = round(capture.get(cv2.CAP_PROP_POS_MSEC) or self.frames_read / rate * SECOND)
                 self.frames_read += 1
                 if offset >= due and (picture := capture.retrieve()[1]) is not None:
                     due = offset - offset % interval + interval
@@ -91,7 +91,7 @@ class Webcam:
             raise InputError(f"cannot open camera {self._device}; check that it is plugged in and not in use")
         return self._read(capture, round(SECOND / per_second))
 
-    def _read(self, capture: Any, interval: Microseconds) -> Frames:
+    def _read(self, capture: Any, interval: Milliseconds) -> Frames:
         wanted, stopping = threading.Event(), threading.Event()
         handed: Queue[Frame | None] = Queue()
 

@@ -129,7 +129,7 @@ class KnowledgeBase:
     def cycle(self) -> timedelta:
         """The length of the published method's learning cycle. Set it to a timedelta, or text such as `30m`."""
         with self._lock:
-            return timedelta(microseconds=self._learner.cycle_length)
+            return timedelta(milliseconds=self._learner.cycle_length)
 
     @cycle.setter
     def cycle(self, length: timedelta | str) -> None:
@@ -154,7 +154,7 @@ class KnowledgeBase:
         """Reply to a command or question that `speaker` says now, or at the time `at`."""
         from whose.query.dialogue import reply_to  # Loading the parser is half of a cold start.
 
-        now = times.now() if at is None else times.microseconds(at)
+        now = times.now() if at is None else times.milliseconds(at)
         with self._up_to_date():
             finder = Finder(self._store, self._learner.vocabulary, self._learner.categories_in_use)
             return reply_to(text, optional_name(speaker, "speaker") or None, now, finder)

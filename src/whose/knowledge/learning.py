@@ -12,7 +12,7 @@ from datetime import timedelta
 from whose.errors import InputError
 from whose.ontology.categories import Category, Definition, Vocabulary
 from whose.ontology.terms import ONTOLOGY_FILE
-from whose.ontology.times import DAY, MINUTE, Microseconds, duration
+from whose.ontology.times import DAY, MINUTE, Milliseconds, duration
 from whose.ontology.values import Cycle, Guess, Ownership
 from whose.reasoning import paper
 from whose.reasoning.beliefs import believe
@@ -66,14 +66,14 @@ class Learner:
             self._relearn_if_outdated()
 
     @property
-    def cycle_length(self) -> Microseconds:
+    def cycle_length(self) -> Milliseconds:
         return int(self._store.settings.get("cycle", DAY))
 
     @cycle_length.setter
-    def cycle_length(self, length: Microseconds) -> None:
+    def cycle_length(self, length: Milliseconds) -> None:
         self._store.settings.set("cycle", length)
 
-    def paper_owners(self, rows: list[Ownership], length: Microseconds) -> list[Ownership]:
+    def paper_owners(self, rows: list[Ownership], length: Milliseconds) -> list[Ownership]:
         """The same items, as the published method sees them."""
         directory = self._store.directory
         guesses = {
@@ -98,7 +98,7 @@ class Learner:
             cycle_graphs.write(self._store.graph, cycles, length, paper.long_term_owners(cycles))
             self._store.settings.set("cycles-made-for", wanted)
 
-    def _cycles(self, length: Microseconds) -> list[Cycle]:
+    def _cycles(self, length: Milliseconds) -> list[Cycle]:
         return paper.learning_cycles(self._store.record.joint_sightings(), length)
 
     def _learn(self, item: str, change: rdf.Change) -> None:
@@ -118,7 +118,7 @@ class Learner:
             self._store.settings.set("beliefs-made-for", version, change)
 
 
-def checked_cycle(length: timedelta | str) -> Microseconds:
-    if not MINUTE <= (microseconds := duration(length)) <= 366 * DAY:
+def checked_cycle(length: timedelta | str) -> Milliseconds:
+    if not MINUTE <= (milliseconds := duration(length)) <= 366 * DAY:
         raise InputError(f"a cycle of {length} is not possible; choose from a minute to a year")
-    return microseconds
+    return milliseconds

@@ -15,7 +15,7 @@ from whose.errors import InputError, ModelError
 from whose.knowledge.known_looks import KnownLooks
 from whose.knowledge.learning import Learner
 from whose.ontology.names import Kind, tidy_name
-from whose.ontology.times import Time, microseconds
+from whose.ontology.times import Time, milliseconds
 from whose.ontology.values import Progress, Watched, optional_name
 from whose.perception.appearance import load_embedder
 from whose.perception.eyes import Eyes
@@ -49,7 +49,7 @@ class Sight:
         progress: Progress | None,
     ) -> Watched:
         shown, where = optional_name(person, "person"), optional_name(place, "place")
-        video = video_source(source, None if start is None else microseconds(start))
+        video = video_source(source, None if start is None else milliseconds(start))
         frames = video.frames(LOOKS_A_SECOND)
         eyes = Eyes(self._models, self._learner.vocabulary)
         watcher = Watcher(eyes, load_embedder(self._models.embedder), cache(self._face_model_if_any))

@@ -1,4 +1,7 @@
-"""Times as people write them. Inside `whose` a time is whole microseconds since 1970, UTC."""
+"""Times as people write them. Inside `whose` a time is whole milliseconds since 1970, UTC.
+
+OWL reasoners need read no finer time, and HermiT refuses one.
+"""
 
 import re
 import warnings
@@ -6,27 +9,27 @@ from datetime import datetime, timedelta, timezone
 
 from whose.errors import InputError
 
-Microseconds = int
+Milliseconds = int
 Time = datetime | str | float
 
-SECOND: Microseconds = 1_000_000
+SECOND: Milliseconds = 1000
 MINUTE = 60 * SECOND
 HOUR = 60 * MINUTE
 DAY = 24 * HOUR
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
-_MICROSECOND = timedelta(microseconds=1)
+_MILLISECOND = timedelta(milliseconds=1)
 _YEAR_2200 = 7_258_118_400 * SECOND
 _ADVICE = "write it like 2026-03-02T07:15:00"
 _UNIX_TIME = re.compile(r"\d{9,}([.,]\d+)?")
 _UNITS = {"m": MINUTE, "min": MINUTE, "minute": MINUTE, "h": HOUR, "hour": HOUR, "d": DAY, "day": DAY}
 
 
-def now() -> Microseconds:
-    return microseconds(datetime.now(timezone.utc))
+def now() -> Milliseconds:
+    return milliseconds(datetime.now(timezone.utc))
 
 
-def microseconds(time: Time) -> Microseconds:
+def milliseconds(time: Time) -> Milliseconds:
     """Read a datetime, a written time or a Unix time. A time without a zone is local."""
     if isinstance(time, str):
         moment = _from_text(time.strip())
@@ -41,29 +44,29 @@ def microseconds(time: Time) -> Microseconds:
     return moment
 
 
-def to_datetime(moment: Microseconds) -> datetime:
-    return _EPOCH + moment * _MICROSECOND
+def to_datetime(moment: Milliseconds) -> datetime:
+    return _EPOCH + moment * _MILLISECOND
 
 
-def duration(length: timedelta | str) -> Microseconds:
+def duration(length: timedelta | str) -> Milliseconds:
     """Read a length of time such as `30m`, `6h` or `1 day`."""
     if isinstance(length, timedelta):
-        return length // _MICROSECOND
+        return length // _MILLISECOND
     match = re.fullmatch(r"(\d{1,6}(?:\.\d+)?) *([a-z]+?)s?", length.strip().lower())
     if not match or match[2] not in _UNITS or length.strip().lower().endswith("ms"):
         raise InputError(f"{length!r} is not a length of time; write it like 30m, 6h or 1d")
     return round(float(match[1]) * _UNITS[match[2]])
 
 
-def _from_datetime(time: datetime) -> Microseconds:
+def _from_datetime(time: datetime) -> Milliseconds:
     if time.tzinfo is None:
         if not 1970 <= time.year <= 2200:
             return -1
         time = time.astimezone()
-    return (time - _EPOCH) // _MICROSECOND
+    return (time - _EPOCH) // _MILLISECOND
 
 
-def _from_text(text: str) -> Microseconds:
+def _from_text(text: str) -> Milliseconds:
     if _UNIX_TIME.fullmatch(text):
         return _from_unix(text)
     try:
@@ -74,10 +77,10 @@ def _from_text(text: str) -> Microseconds:
     return _from_datetime(time)
 
 
-def _from_unix(digits: str) -> Microseconds:
+def _from_unix(digits: str) -> Milliseconds:
     """Seconds, or milli-, micro- or nanoseconds: only one of them gives a plausible year."""
     whole, _, fraction = digits.replace(",", ".").partition(".")
-    moment = int(whole[:30]) * SECOND + int(fraction[:6].ljust(6, "0"))
+    moment = int(whole[:30]) * SECOND + int(fraction[:3].ljust(3, "0"))
     for _ in range(3):
         if moment >= 100_000_000_000 * SECOND:
             moment //= 1000

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from whose.errors import InputError
 from whose.ontology.categories import Category
 from whose.ontology.names import tidy_name
-from whose.ontology.times import Microseconds, Time, microseconds
+from whose.ontology.times import Milliseconds, Time, milliseconds
 
 Relation = Literal["holds", "wears"]
 Status = Literal["goal", "answer", "noted", "clarify", "unknown", "refused", "unsupported"]
@@ -30,7 +30,7 @@ _RELATIONS: dict[str, Relation] = {
 class Sighting(NamedTuple):
     """At this time this person held or wore this item. What was not reported is empty."""
 
-    time: Microseconds
+    time: Milliseconds
     person: str
     item: str
     category: str = ""
@@ -55,7 +55,7 @@ class Sighting(NamedTuple):
         if time is None or time == "":
             raise InputError("the time is empty; give one, like 2026-03-02T07:15:00")
         return cls(
-            microseconds(time),
+            milliseconds(time),
             _name(person, "person"),
             _name(item, "item"),
             optional_name(category, "category"),
@@ -69,8 +69,8 @@ class Sighting(NamedTuple):
 class Use(NamedTuple):
     """An episode of some item, as the reasoning sees it."""
 
-    start: Microseconds
-    end: Microseconds
+    start: Milliseconds
+    end: Milliseconds
     person: str
     relation: Relation = "holds"
     place: str = ""
@@ -104,7 +104,7 @@ class Belief:
 class Cycle:
     """A learning cycle of the published method, with its short-term matrix."""
 
-    start: Microseconds
+    start: Milliseconds
     """On the local clock, so that a day is the household's day."""
     matrix: Matrix
     similarity: float

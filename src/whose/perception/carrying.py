@@ -1,6 +1,6 @@
 """Tying things to the body: which anchor, if any, a box is carried at."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from whose.ontology.values import Relation
@@ -26,8 +26,6 @@ class Hold:
     body: Body
     anchor: Anchor
     relation: Relation
-    distance: float
-    """From the anchor to the thing, in limb lengths."""
 
 
 def hold_on(box: Box, kinds: Collection[str], bodies: Sequence[Body]) -> Hold | None:
@@ -41,11 +39,5 @@ def hold_on(box: Box, kinds: Collection[str], bodies: Sequence[Body]) -> Hold | 
             gap = float(box.distances(anchor.points).min()) / anchor.limb
             if gap <= (_REACH_OF_FINGERS if anchor.has_fingers else _REACH):
                 off_centre = float(abs(anchor.centre - box.centre).sum()) / anchor.limb
-                within_reach.append(Hold(body, anchor, "wears" if worn else "holds", gap + off_centre / 10))
-    return min(within_reach, key=lambda hold: hold.distance, default=None)
-
-
-def is_outdone(hold: Hold, others: Iterable[Hold]) -> bool:
-    """A hand among bottles holds the closest at most. Where its fingers are seen, they tell for themselves."""
-    only_a_wrist = hold.relation == "holds" and not hold.anchor.has_fingers
-    return only_a_wrist and any(other.anchor is hold.anchor and other.distance < hold.distance for other in others)
+                within_reach.append((gap + off_centre / 10, Hold(body, anchor, "wears" if worn else "holds")))
+    return min(within_reach, key=lambda each: each[0], default=(0, None))[1]

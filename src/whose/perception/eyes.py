@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from whose.ontology.categories import Vocabulary
 from whose.ontology.values import Carried
 from whose.perception.bodies import Anchor, Body, find_bodies
-from whose.perception.carrying import WORN_AT, Hold, hold_on, is_outdone
+from whose.perception.carrying import WORN_AT, Hold, hold_on
 from whose.perception.detector import PERSON, Detection, load_detector
 from whose.perception.geometry import Box, Image
 from whose.perception.landmarks import load_landmarker
@@ -67,8 +67,7 @@ class Eyes:
         for thing in self._things(small, bodies):
             if thing.hold and not any(_same_thing(thing.box, other.box) for other in things):
                 things.append(thing)
-        holds = [thing.hold for thing in things if thing.hold]
-        return Scene(bodies, [replace(t, hold=None) if t.hold and is_outdone(t.hold, holds) else t for t in things])
+        return Scene(bodies, things)
 
     def second_look(self, image: Image, boxes: Sequence[Box]) -> list[Votes]:
         """What each box holds, judged from a close-up. A detector's mistakes seldom survive a change of scale."""

@@ -112,7 +112,7 @@ class _SFace:
 
 class _Dlib:
     # dlib gives 0.6 for comparing two faces.
-    limits = Limits(same=0.52, different=0.6)
+    limits = Limits(same=0.5, different=0.6)
 
     def __init__(self, folder: Path) -> None:
         import dlib

@@ -9,7 +9,7 @@ from weakref import WeakSet
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from whose.ontology.times import SECOND, Microseconds
+from whose.ontology.times import SECOND, Milliseconds
 from whose.ontology.values import Relation
 from whose.perception.appearance import colours
 from whose.perception.geometry import Box, Floats, Image
@@ -29,7 +29,7 @@ class Track:
     first_box: Box
     box: Box
     colours: Floats
-    last_seen: Microseconds = 0
+    last_seen: Milliseconds = 0
     looks: int = 0
     missed: int = 0
     moved: bool = False
@@ -53,7 +53,7 @@ class PersonTrack(Track):
 
 
 class Carry(NamedTuple):
-    time: Microseconds
+    time: Milliseconds
     person: PersonTrack
     relation: Relation
 
@@ -77,7 +77,7 @@ class Tracker(Generic[T]):
         self.live: list[T] = []
 
     def follow(
-        self, time: Microseconds, image: Image, boxes: Sequence[Box], may_be: Callable[[int, T], bool] | None = None
+        self, time: Milliseconds, image: Image, boxes: Sequence[Box], may_be: Callable[[int, T], bool] | None = None
     ) -> list[T]:
         """The track of each box. `may_be` can rule out that a numbered box continues a track."""
         seen = [(box, colours(image, box)) for box in boxes]
@@ -102,7 +102,7 @@ class Tracker(Generic[T]):
             track.not_identities.update(other.identity for other in others if other.identity)
         return tracks
 
-    def drop_lost(self, time: Microseconds) -> list[T]:
+    def drop_lost(self, time: Milliseconds) -> list[T]:
         lost = [t for t in self.live if t.missed >= _LOST_AFTER_LOOKS or time - t.last_seen > _LOST_AFTER]
         self.live = [track for track in self.live if track not in lost]
         return lost

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from whose.ontology.times import SECOND, Microseconds
+from whose.ontology.times import SECOND, Milliseconds
 from whose.perception.appearance import Embedder
 from whose.perception.bodies import Body
 from whose.perception.eyes import Eyes, Thing
@@ -40,9 +40,9 @@ class Watcher:
     def __init__(self, eyes: Eyes, embedder: Embedder, faces: Callable[[], FaceEmbedder | None]) -> None:
         self._eyes, self._embedder, self._faces = eyes, embedder, faces
         self._people, self._things = Tracker(PersonTrack), Tracker(ThingTrack)
-        self._next_report: Microseconds | None = None
+        self._next_report: Milliseconds | None = None
 
-    def look(self, time: Microseconds, image: Image) -> Report:
+    def look(self, time: Milliseconds, image: Image) -> Report:
         """Take in a frame, and report the tracks that ended. Those that go on are reported now and then."""
         people, things = self._people.drop_lost(time), self._things.drop_lost(time)
         scene = self._eyes.look(image)
@@ -56,7 +56,7 @@ class Watcher:
     def finish(self) -> Report:
         return self._report(self._people.live, self._things.live)
 
-    def _follow_people(self, time: Microseconds, image: Image, bodies: list[Body]) -> dict[Body, PersonTrack]:
+    def _follow_people(self, time: Milliseconds, image: Image, bodies: list[Body]) -> dict[Body, PersonTrack]:
         faces = [self._face_view(image, body) for body in bodies]
 
         def same_face(number: int, track: PersonTrack) -> bool:
@@ -78,7 +78,7 @@ class Watcher:
         return model.embed(image, face) if face and face.is_clear and (model := self._faces()) else None
 
     def _follow_things(
-        self, time: Microseconds, image: Image, things: list[Thing], people: dict[Body, PersonTrack]
+        self, time: Milliseconds, image: Image, things: list[Thing], people: dict[Body, PersonTrack]
     ) -> None:
         undecided = []
         for thing, track in zip(things, self._things.follow(time, image, [t.box for t in things]), strict=True):

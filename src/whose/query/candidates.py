@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from whose.ontology.categories import ROOT, Vocabulary, number_forms
 from whose.ontology.names import as_words
-from whose.ontology.times import Microseconds
+from whose.ontology.times import Milliseconds
 from whose.ontology.values import SURE
 from whose.query import patterns
 from whose.query.patterns import Pattern
@@ -32,7 +32,7 @@ class Candidate:
     weight: float
     place: str | None
     holder: str | None
-    seen_at: Microseconds
+    seen_at: Milliseconds
     users: set[str] = field(default_factory=set)
     """Everybody who was ever seen with it."""
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from whose.ontology.names import as_words
-from whose.ontology.times import Microseconds
+from whose.ontology.times import Milliseconds
 from whose.ontology.values import Goal, Reply
 from whose.query import wording
 from whose.query.candidates import Candidate, Finder, Found
@@ -16,7 +16,7 @@ _UNSUPPORTED = (
 )
 
 
-def reply_to(sentence: str, speaker: str | None, now: Microseconds, finder: Finder) -> Reply:
+def reply_to(sentence: str, speaker: str | None, now: Milliseconds, finder: Finder) -> Reply:
     request = parse(sentence)
     if request is None:
         return Reply("unsupported", _UNSUPPORTED)
@@ -89,7 +89,7 @@ class _Turn:
         goal = Goal(action, item.name, item.place, destination.name if destination else None)
         return Reply("goal", f"{say}.{'' if item.sure else self._not_sure()}", goals=[goal])
 
-    def answer(self, question: Question, now: Microseconds) -> Reply:
+    def answer(self, question: Question, now: Milliseconds) -> Reply:
         if question.about == "belongings":
             return self._belongings()
         return self.doubt() or (self._ownership() if question.about == "owner" else self._whereabouts(now))
@@ -102,7 +102,7 @@ class _Turn:
         say = f"{item.name} is {whose}." if item.sure else f"I think {item.name} is {whose}, but I'm not sure."
         return Reply("answer", say, answer=[item.owner] if item.owner else [])
 
-    def _whereabouts(self, now: Microseconds) -> Reply:
+    def _whereabouts(self, now: Milliseconds) -> Reply:
         item = self.choices[0]
         if item.holder is None:
             return Reply("unknown", f"I haven't seen {item.name} anywhere yet.")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from whose.ontology.times import DAY, HOUR, MINUTE, Microseconds
+from whose.ontology.times import DAY, HOUR, MINUTE, Milliseconds
 
 _LONGEST_LIST = 6
 
@@ -33,7 +33,7 @@ def listing(parts: Sequence[str], conjunction: str = "and") -> str:
     return f" {conjunction} ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
 
 
-def ago(elapsed: Microseconds) -> str:
+def ago(elapsed: Milliseconds) -> str:
     """`, 3 hours ago`, to end a sentence with; nothing for a time that is yet to come."""
     if elapsed < -MINUTE:
         return ""

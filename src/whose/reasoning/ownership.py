@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from whose.ontology.times import HOUR, MINUTE, Microseconds
+from whose.ontology.times import HOUR, MINUTE, Milliseconds
 from whose.ontology.values import Guess, Use
 
 EPISODES_WEIGHED = 500
@@ -32,8 +32,8 @@ class _Turn:
     """Picking a thing up again and again in one sitting is one piece of evidence."""
 
     person: str
-    end: Microseconds
-    length: Microseconds = 0
+    end: Milliseconds
+    length: Milliseconds = 0
     worn: bool = False
 
 

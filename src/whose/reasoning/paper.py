@@ -13,7 +13,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from statistics import fmean
 
-from whose.ontology.times import SECOND, Microseconds
+from whose.ontology.times import SECOND, Milliseconds
 from whose.ontology.values import Cycle, Guess, Matrix
 
 Vector = dict[str, str]
@@ -22,9 +22,9 @@ Vector = dict[str, str]
 _TOLERANCE = 1e-9
 
 
-def learning_cycles(sightings: Iterable[tuple[Microseconds, str, str]], length: Microseconds) -> list[Cycle]:
+def learning_cycles(sightings: Iterable[tuple[Milliseconds, str, str]], length: Milliseconds) -> list[Cycle]:
     """Cut (time, person, item) sightings into cycles, and select those that agree with the others."""
-    matrices: dict[Microseconds, Matrix] = defaultdict(lambda: defaultdict(Counter))
+    matrices: dict[Milliseconds, Matrix] = defaultdict(lambda: defaultdict(Counter))
     for moment, person, item in sightings:
         on_the_clock = moment + time.localtime(moment // SECOND).tm_gmtoff * SECOND
         matrices[on_the_clock - on_the_clock % length][item][person] += 1

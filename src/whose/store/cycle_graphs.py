@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 
-from whose.ontology.times import Microseconds, to_datetime
+from whose.ontology.times import Milliseconds, to_datetime
 from whose.ontology.values import Cycle, Guess
 from whose.store import rdf
 from whose.store.beliefs import weight, weighted_edge
@@ -12,7 +12,7 @@ from whose.store.graph import Graph
 _CYCLES_PER_CHANGE = 100
 
 
-def write(graph: Graph, cycles: Sequence[Cycle], length: Microseconds, long_term: Mapping[str, Guess]) -> None:
+def write(graph: Graph, cycles: Sequence[Cycle], length: Milliseconds, long_term: Mapping[str, Guess]) -> None:
     """Bring the graphs up to date. Only the matrices that changed are written again."""
     query = "SELECT ?cycle ?digest { GRAPH ?cycle { ?cycle whose:digest ?digest } }"
     stored = {f"<{iri}>": digest for iri, digest in graph.select(query)}
@@ -30,7 +30,7 @@ def write(graph: Graph, cycles: Sequence[Cycle], length: Microseconds, long_term
     graph.apply(change)
 
 
-def _write_cycle(cycle: Cycle, length: Microseconds, stored: dict[str, str], change: rdf.Change) -> None:
+def _write_cycle(cycle: Cycle, length: Milliseconds, stored: dict[str, str], change: rdf.Change) -> None:
     """Takes the cycle out of `stored`, which leaves the graphs that are no longer wanted."""
     start = _on_the_clock(cycle.start)
     label = start.replace(":", "")
@@ -55,5 +55,5 @@ def _write_cycle(cycle: Cycle, length: Microseconds, stored: dict[str, str], cha
     change.added.append(f"GRAPH {name} {{ {name} {verdict} }}")
 
 
-def _on_the_clock(moment: Microseconds) -> str:
+def _on_the_clock(moment: Milliseconds) -> str:
     return f"{to_datetime(moment):%Y-%m-%dT%H:%M:%S}"

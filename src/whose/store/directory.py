@@ -6,7 +6,7 @@ from itertools import count
 
 from whose.errors import InputError
 from whose.ontology.names import KINDS, Kind, name_key, tidy_name
-from whose.ontology.times import Microseconds
+from whose.ontology.times import Milliseconds
 from whose.store import rdf
 from whose.store.graph import Graph
 
@@ -17,7 +17,7 @@ class Entity:
     id: str
     """The key of its first name. That name keeps working, so that a log which uses it adds nothing twice."""
     name: str
-    first_seen: Microseconds | None = None
+    first_seen: Milliseconds | None = None
     """When `name` was first spelt this way; None if the user chose it."""
 
     @property
@@ -55,7 +55,7 @@ class Directory:
     def unused_name(self, kind: Kind, stem: str) -> str:
         return next(name for number in count(1) if not self.find(kind, name := f"{stem}-{number}"))
 
-    def news(self, mentions: Iterable[tuple[Microseconds, Kind, str]]) -> list[Entity]:
+    def news(self, mentions: Iterable[tuple[Milliseconds, Kind, str]]) -> list[Entity]:
         """The entities that these mentions add or respell. The earliest spelling wins, in any order of files."""
         news: dict[tuple[Kind, str], Entity] = {}
         for time, kind, name in sorted(mentions):

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from whose.ontology.times import MINUTE, Microseconds
+from whose.ontology.times import MINUTE, Milliseconds
 from whose.ontology.values import Relation
 
 GAP = 5 * MINUTE
@@ -21,14 +21,14 @@ _COLUMNS = ("sensor", "relation", "category", "place", "confidence")
 NEVER_NAMED = (-1, "")
 _encode = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False).encode
 
-Row = tuple[Microseconds, str, Relation, str, str, float | None]
+Row = tuple[Milliseconds, str, Relation, str, str, float | None]
 """A sighting without its person and item: its time, then `_COLUMNS`."""
-Mention = tuple[Microseconds, str]
+Mention = tuple[Milliseconds, str]
 
 
 class Episode(NamedTuple):
-    start: Microseconds
-    end: Microseconds
+    start: Milliseconds
+    end: Milliseconds
     sightings: int
     relation: Relation
     category: Mention
@@ -39,7 +39,7 @@ class Episode(NamedTuple):
 
 def fold(known: Iterable[Episode], rows: Iterable[Row]) -> Iterator[tuple[list[Episode], Episode]]:
     """Each episode that the rows touch, with the known episodes that it takes the place of."""
-    spans: list[tuple[Microseconds, Microseconds, Any]] = [(row[0], row[0], row) for row in rows]
+    spans: list[tuple[Milliseconds, Milliseconds, Any]] = [(row[0], row[0], row) for row in rows]
     spans += [(episode.start, episode.end, episode) for episode in known]
     spans.sort(key=lambda span: span[0])
     for run in _runs(spans):
@@ -55,7 +55,7 @@ def unpack(pack: str) -> list[Row]:
     return list(zip(times, *others, strict=True))
 
 
-def _runs(spans: list[tuple[Microseconds, Microseconds, Any]]) -> Iterator[list[Any]]:
+def _runs(spans: list[tuple[Milliseconds, Milliseconds, Any]]) -> Iterator[list[Any]]:
     run: list[Any] = []
     reach = -1
     for start, end, part in spans:
@@ -88,7 +88,7 @@ def _joined(old: list[Episode], new: list[Row]) -> Episode:
 
 def _distinct(rows: list[Row]) -> list[Row]:
     """One row for each time and sensor. Where two reports of it differ, each field keeps the fuller one."""
-    found: dict[tuple[Microseconds, str], Any] = {}
+    found: dict[tuple[Milliseconds, str], Any] = {}
     for row in rows:
         if (other := found.setdefault(row[:2], row)) != row:
             found[row[:2]] = tuple(map(_fuller, row, other))
@@ -99,7 +99,7 @@ def _fuller(one: Any, other: Any) -> Any:
     return max((value for value in (one, other) if value is not None), default=None)
 
 
-def _last_named(times: Sequence[Microseconds], names: Sequence[str]) -> Mention:
+def _last_named(times: Sequence[Milliseconds], names: Sequence[str]) -> Mention:
     return max((mention for mention in zip(times, names, strict=True) if mention[1]), default=NEVER_NAMED)
 
 
@@ -112,5 +112,5 @@ def _pack(rows: list[Row]) -> str:
     return _encode(columns)
 
 
-def _first_time(pack: str) -> Microseconds:
+def _first_time(pack: str) -> Milliseconds:
     return int(pack[len('{"time":[') : 32].replace("]", ",").partition(",")[0])

@@ -9,7 +9,7 @@ from urllib.parse import quote, unquote
 from pyoxigraph import Literal
 
 from whose.ontology.terms import descriptions
-from whose.ontology.times import SECOND, Microseconds, to_datetime
+from whose.ontology.times import SECOND, Milliseconds, to_datetime
 
 _BASE = "urn:whose:"
 
@@ -36,13 +36,13 @@ def double(value: float) -> str:
     return f'"{value!r}"^^xsd:double'
 
 
-def date_time(moment: Microseconds) -> str:
-    return f'"{to_datetime(moment).isoformat()}"^^xsd:dateTime'
+def date_time(moment: Milliseconds) -> str:
+    return f'"{to_datetime(moment).isoformat("T", "milliseconds")}"^^xsd:dateTime'
 
 
-def read_date_time(written: str) -> Microseconds:
+def read_date_time(written: str) -> Milliseconds:
     whole = datetime.fromisoformat(written[:19]).replace(tzinfo=timezone.utc)
-    return int(whole.timestamp()) * SECOND + int(written[20:-1].ljust(6, "0"))
+    return int(whole.timestamp()) * SECOND + int(written[20:-1].ljust(3, "0"))
 
 
 @cache

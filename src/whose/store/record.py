@@ -7,7 +7,7 @@ from itertools import groupby
 from operator import attrgetter
 
 from whose.ontology.names import KINDS, Kind, as_words, name_key
-from whose.ontology.times import DAY, Microseconds
+from whose.ontology.times import DAY, Milliseconds
 from whose.ontology.values import Added, Sighting, Use
 from whose.store import rdf
 from whose.store.directory import Directory, Entity
@@ -77,7 +77,7 @@ class Record:
                 break
         return sorted(sorted(uses.values(), key=lambda use: (use.end, use.person))[-newest:])
 
-    def joint_sightings(self) -> Iterator[tuple[Microseconds, str, str]]:
+    def joint_sightings(self) -> Iterator[tuple[Milliseconds, str, str]]:
         """The time, person and item of every sighting."""
         for item in self._directory.all("item"):
             for iri, pack in self._graph.select(
@@ -149,7 +149,7 @@ class Record:
             facts[predicate.rpartition("#")[2]].append(value)
         end = facts["endedAtTime"]
 
-        def mention(names: Iterable[str], when: list[str]) -> tuple[Microseconds, str]:
+        def mention(names: Iterable[str], when: list[str]) -> tuple[Milliseconds, str]:
             return next(((rdf.read_date_time((when or end)[0]), name) for name in names), NEVER_NAMED)
 
         return Episode(
@@ -184,11 +184,11 @@ def _triples(item: str, person: str, episode: Episode) -> list[str]:
     return [f"{node} {fact}" for fact in facts]
 
 
-def _weeks_between(start: Microseconds, end: Microseconds) -> range:
+def _weeks_between(start: Milliseconds, end: Milliseconds) -> range:
     return range(start // _WEEK, end // _WEEK + 1)
 
 
-def _first_mentions(sightings: Sequence[Sighting]) -> Iterator[tuple[Microseconds, Kind, str]]:
+def _first_mentions(sightings: Sequence[Sighting]) -> Iterator[tuple[Milliseconds, Kind, str]]:
     latest_first = sorted(sightings, key=attrgetter("time"), reverse=True)
     times = [sighting.time for sighting in latest_first]
     for kind in KINDS:

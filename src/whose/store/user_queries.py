@@ -11,11 +11,12 @@ from whose.ontology.results import QueryResult, Term
 from whose.ontology.terms import PREFIXES
 
 LONGEST_QUERY = 100_000
-MOST_BRACKETS_AND_OPERATORS = 1_000
-"""The parser recurses on these, and would overflow its stack."""
+MOST_MARKS = 400
+"""The parser recurses on brackets, operators and separators, and would overflow its stack."""
 MOST_ROWS = 1_000_000
 
-_STRUCTURE = re.compile(r"[{(\[+*|&!^]|<<")
+_TEXT = re.compile(r"""<[^<>"\s]*>|"[^"\n]*"|'[^'\n]*'""")
+_STRUCTURE = re.compile(r"[-{(\[+*/|&!^<.;,]")
 
 
 def collect(result: pyoxigraph.QuerySolutions | pyoxigraph.QueryBoolean | pyoxigraph.QueryTriples) -> QueryResult:
@@ -40,10 +41,10 @@ def may_read_named_graphs(query: str) -> bool:
 
 
 def check(query: str) -> None:
-    if len(query) > LONGEST_QUERY or len(_STRUCTURE.findall(query)) > MOST_BRACKETS_AND_OPERATORS:
+    if len(query) > LONGEST_QUERY or len(_STRUCTURE.findall(_TEXT.sub("", query))) > MOST_MARKS:
         raise InputError(
-            f"the query is over {LONGEST_QUERY:,} characters or {MOST_BRACKETS_AND_OPERATORS:,} brackets "
-            "and operators; split it up"
+            f"the query is over {LONGEST_QUERY:,} characters or {MOST_MARKS:,} brackets, "
+            "operators and separators; split it up"
         )
     # Oxigraph calls out for SERVICE even when it is run together with the next word. Misspelling the word
     # everywhere leaves a query valid unless it was the keyword. No data is there to send in this trial.

@@ -1,0 +1,169 @@
+import io
+import json
+import tempfile
+from contextlib import contextmanager
+from itertools import pairwise
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import whose
+from whose import Added
+from whose.store.episodes import GAP, fold, unpack
+
+from support import ROOT, at, column, everything, use
+
+EXAMPLE = ROOT / "examples/sightings.csv"
+
+
+def log(rows):
+    return io.StringIO("".join(json.dumps(row) + "\n" for row in rows))
+
+
+@contextmanager
+def fresh():
+    with tempfile.TemporaryDirectory() as folder, whose.KnowledgeBase(folder, create=True) as kb:
+        yield kb
+
+
+def test_a_run_of_sightings_is_one_episode(kb):
+    assert kb.observe("ann", "cup-1", place="kitchen", time=at()) == Added(1, 1)
+    assert kb.observe("ann", "cup-1", place="study", time=at(minutes=5)) == Added(1, 0)
+    assert kb.observe("ann", "cup-1", time=at(minutes=6)) == Added(1, 0)
+    (episode,) = kb.sparql(
+        """SELECT ?start ?end ?count ?place { [] a sosa:Observation ; prov:startedAtTime ?start ;
+           prov:endedAtTime ?end ; whose:sightingCount ?count ; whose:place/rdfs:label ?place }"""
+    )
+    assert episode == {"start": "2026-03-02T12:00:00Z", "end": "2026-03-02T12:06:00Z", "count": 3, "place": "study"}
+
+
+def test_a_late_sighting_joins_two_episodes(kb):
+    kb.observe("ann", "cup-1", time=at())
+    assert kb.observe("ann", "cup-1", time=at(minutes=8)) == Added(1, 1)
+    assert kb.observe("ann", "cup-1", time=at(minutes=4)) == Added(1, 0)
+    assert column(kb, "SELECT ?count { [] whose:sightingCount ?count }") == [3]
+
+
+def test_a_sighting_is_its_time_person_item_and_sensor(kb):
+    kb.observe("ann", "cup-1", time=at())
+    assert kb.observe("Ann ", "CUP-1", place="study", time=at()).sightings == 0
+    assert kb.observe("ann", "cup-1", sensor="hall", time=at()).sightings == 1
+    assert kb.observe("bob", "cup-1", time=at()).sightings == 1
+
+
+def test_the_same_file_twice_adds_nothing(kb):
+    assert kb.ingest(EXAMPLE) == Added(21, 14)
+    before = everything(kb)
+    assert kb.ingest(EXAMPLE) == Added(0, 0)
+    assert everything(kb) == before
+
+
+def test_files_go_in_whole_or_not_at_all(kb, tmp_path):
+    before = everything(kb)
+    rows = [{"time": 1772435700 + 30 * n, "person": "ann", "item": "cup-9"} for n in range(25_000)]
+    with pytest.raises(whose.InputError, match="line 25001"):
+        kb.ingest(EXAMPLE, log([*rows, {"time": "never", "person": "ann", "item": "cup-9"}]))
+    assert everything(kb) == before
+    assert kb.ingest(log(rows)) == Added(25_000, 1)
+
+
+def test_the_frame_rate_is_no_evidence():
+    def weight(per_second):
+        with fresh() as kb:
+            times = (1772435700 + n / per_second for n in range(60 * per_second + 1))
+            kb.ingest(log({"time": time, "person": "bob", "item": "cup-1"} for time in times))
+            use(kb, "ann", "cup-1", range(1, 4))
+            return kb.owners()
+
+    assert weight(1) == weight(30)
+
+
+sightings = st.fixed_dictionaries(
+    {
+        # Around midnight at the end of a week, where both episodes' files and cycles change.
+        "time": st.integers(-12, 12).map(lambda step: 1772668800 + 110 * step),
+        "person": st.sampled_from(["ann", "Ann", "bob"]),
+        "item": st.sampled_from(["x", "X", "cup-1"]),
+    },
+    optional={
+        "category": st.sampled_from(["mug", "hat", "kazoo"]),
+        "relation": st.sampled_from(["holds", "wears"]),
+        "place": st.sampled_from(["hall", "Hall", "study"]),
+        "confidence": st.sampled_from([0, 0.5]),
+        "sensor": st.sampled_from(["a", "b"]),
+    },
+)
+
+
+@settings(max_examples=40)
+@given(st.lists(st.lists(sightings, max_size=8), min_size=2, max_size=4), st.randoms(use_true_random=False))
+def test_any_order_of_files_gives_the_same_graph(files, chance):
+    with fresh() as at_once, fresh() as piecemeal:
+        at_once.ingest(log(sorted((row for file in files for row in file), key=lambda row: row["time"])))
+        for file in chance.sample(files, len(files)):
+            if chance.random() < 0.5:
+                piecemeal.ingest(log(file))
+            else:
+                for row in file:
+                    piecemeal.observe(**row)
+            everything(piecemeal)
+        assert everything(piecemeal) == everything(at_once)
+
+
+@given(st.lists(st.tuples(st.integers(0, 900), st.integers(1, 200)), min_size=1, max_size=6))
+def test_folding_long_runs_keeps_every_sighting_once(spans):
+    def rows(times):
+        return [(time * GAP // 10, "", "holds", "", "", None) for time in times]
+
+    episodes = []
+    for first, count in spans:
+        for old, new in list(fold(episodes, rows(range(first, first + count)))):
+            episodes = [*(episode for episode in episodes if episode not in old), new]
+    distinct = rows(sorted({time for first, count in spans for time in range(first, first + count)}))
+
+    assert sorted(row for episode in episodes for pack in episode.packs for row in unpack(pack)) == distinct
+    assert sum(episode.sightings for episode in episodes) == len(distinct)
+    assert all(later.start - earlier.end > GAP for earlier, later in pairwise(sorted(episodes)))
+    assert sorted(episodes) == [new for _, new in fold([], distinct)]
+
+
+@pytest.mark.parametrize("name", ['a" } ; DROP ALL #', "x> <y", "back\\slash", "李明", "Zoë", "a/b%2Fc", "..", "{0}"])
+def test_a_name_stays_text(kb, name):
+    kb.observe(name, name, category=name, place=name, sensor=name)
+    kb.observe(name, name, category=name, place=name, sensor=name)
+    assert [(row.item, row.owner) for row in kb.owners()] == [(name, name)]
+    assert kb.owners("paper")[0].owner == name
+    assert kb.ask("take my thing", speaker=name).goals == [whose.Goal("take", name, name)]
+    assert everything(kb)
+
+
+def test_renaming_keeps_the_evidence_and_the_first_name(tmp_path):
+    with whose.KnowledgeBase(tmp_path, create=True) as kb:
+        kb.ingest(EXAMPLE)
+        kb.rename("ann", "Anna")
+        kb.rename("cup-1", "blue mug")
+        kb.rename("kitchen", "galley")
+    with whose.KnowledgeBase(tmp_path) as kb:
+        assert kb.ingest(EXAMPLE) == Added(0, 0)
+        assert kb.ask("take my cup", speaker="anna").goals == [whose.Goal("take", "blue mug", "galley")]
+        assert kb.ask("whose is the blue mug?").answer == ["Anna"]
+
+
+def test_a_name_given_by_mistake_can_go_to_someone_else(kb):
+    kb.observe("person-1", "cup-1")
+    kb.observe("person-2", "cup-2")
+    for old, new in [("person-1", "ann"), ("ann", "bob"), ("person-2", "ann")]:
+        kb.rename(old, new)
+    assert [row.owner for row in kb.owners()] == ["bob", "ann"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [("zed", "x", "is called 'zed'"), ("ann", "Bob", "already stands for"), ("study", "x", "say which kind")],
+)
+def test_a_bad_rename(kb, old, new, cause):
+    kb.ingest(EXAMPLE)
+    kb.observe("ann", "study")
+    with pytest.raises(whose.InputError, match=cause):
+        kb.rename(old, new)

@@ -1,0 +1,48 @@
+import importlib.util
+from pathlib import Path
+
+import pytest
+
+import whose
+
+from support import lacking
+
+
+class Unavailable(pytest.File):
+    def collect(self):
+        lacking(MISSING)
+
+
+try:
+    import cv2  # noqa: F401
+    import mediapipe  # noqa: F401
+
+    MISSING = None
+except ImportError as error:
+    MISSING = f"the vision extra cannot be imported: {error}"
+
+
+def pytest_pycollect_makemodule(module_path, parent):
+    return Unavailable.from_parent(parent, path=module_path) if MISSING else None
+
+
+@pytest.fixture(scope="session")
+def models():
+    """The default detector and embedder, with dlib's face model."""
+    from whose.perception.appearance import load_embedder
+    from whose.perception.detector import load_detector
+
+    weights = Path(importlib.util.find_spec("face_recognition_models").origin).with_name("models")
+    chosen = whose.Models(faces=str(weights))
+    try:
+        load_detector(chosen.detector)
+        load_embedder(chosen.embedder)
+    except whose.ModelError as error:
+        lacking(str(error))
+    return chosen
+
+
+@pytest.fixture
+def kb(tmp_path, models):
+    with whose.KnowledgeBase(tmp_path / "home", create=True, models=models) as opened:
+        yield opened

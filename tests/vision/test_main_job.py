@@ -1,0 +1,28 @@
+"""From real footage to a robot's goal, through the command of an installed wheel."""
+
+import pytest
+
+from support import run_json, shared
+
+
+@pytest.mark.usefixtures("models")
+def test_each_gets_their_own_cup(tmp_path, installed_whose):
+    def whose(*arguments):
+        return run_json("--db", "home", *arguments, program=installed_whose, cwd=tmp_path)
+
+    def owners():
+        return [(row["item"], row["category"], row["owner"]) for row in whose("owners")]
+
+    coffee, cup = shared("data/videos/coffee.mp4"), shared("data/videos/cup.mp4")
+    watched = whose("watch", coffee, "--person", "ann", "--place", "kitchen")
+    assert (watched["frames"], watched["episodes"]) == (287, 1)
+    whose("watch", cup, "--person", "bob", "--place", "study")
+
+    assert owners() == [("cup-1", "cup", "ann"), ("cup-2", "cup", "bob")]
+    for speaker, item, place in [("ann", "cup-1", "kitchen"), ("bob", "cup-2", "study")]:
+        reply = whose("ask", "take my cup", "--as", speaker)
+        assert reply["goals"] == [{"action": "take", "item": item, "from": place, "to": None}]
+
+    assert whose("watch", coffee, "--person", "ann", "--place", "kitchen")["episodes"] == 0
+    assert whose("watch", cup, "--person", "bob", "--start", "2026-03-02T08:00")["episodes"] == 1
+    assert owners() == [("cup-1", "cup", "ann"), ("cup-2", "cup", "bob")]

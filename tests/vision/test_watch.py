@@ -1,0 +1,151 @@
+import itertools
+import time
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+import whose
+from whose.adapters import video
+
+from footage import frames_of, rgb, write_clip
+from support import column, shared
+
+PEOPLE = "SELECT ?name { [] a whose:Person ; rdfs:label ?name }"
+
+
+def owners(kb):
+    return {row.item: row.owner for row in kb.owners()}
+
+
+@pytest.fixture(scope="module")
+def pouring():
+    """Two seconds of a faceless person with the blue mug."""
+    return frames_of("coffee.mp4")[60:120]
+
+
+@pytest.fixture
+def mug_clip(tmp_path, pouring):
+    return write_clip(tmp_path / "mug.mp4", pouring)
+
+
+def test_things_standing_untouched_belong_to_nobody(kb, tmp_path):
+    bottles = frames_of("bottles.mp4")
+    kb.watch(write_clip(tmp_path / "still.mp4", bottles[:90]), person="ann")
+    assert owners(kb) == {}
+    # A hand takes the left one of three away.
+    kb.watch(write_clip(tmp_path / "taken.mp4", bottles[150:260]), person="ann")
+    assert owners(kb) == {"bottle-1": "ann"}
+
+
+def test_shoppers_own_none_of_the_crockery_they_pass(kb):
+    assert kb.watch(shared("data/videos/store_aisle.mp4")).frames == 67
+    assert owners(kb) == {}
+
+
+def test_new_people_and_things_get_names_that_can_be_changed(kb, tmp_path, mug_clip):
+    kb.watch(mug_clip, place="kitchen", start="2026-03-02T08:00")
+    assert owners(kb) == {"cup-1": "person-1"}
+    kb.rename("person-1", "ann")
+    kb.rename("cup-1", "blue mug")
+
+    later_mirrored_and_darker = [(frame[:, ::-1] * 0.8).astype(np.uint8) for frame in frames_of("coffee.mp4")[200:260]]
+    kb.watch(write_clip(tmp_path / "later.mp4", later_mirrored_and_darker), person="ann", place="study")
+    assert owners(kb) == {"blue mug": "ann"}
+    assert kb.ask("take my cup", speaker="ann").goals == [whose.Goal("take", "blue mug", "study")]
+    assert column(kb, "SELECT ?start { [] prov:startedAtTime ?start }")[0].startswith("2026-03-02T08:00:0")
+
+
+def test_the_same_mug_in_another_colour_is_another_mug(kb, tmp_path, pouring, mug_clip):
+    kb.watch(mug_clip, person="ann")
+    kb.watch(write_clip(tmp_path / "orange.mp4", [frame[..., ::-1] for frame in pouring]), person="bob")
+    assert owners(kb) == {"cup-1": "ann", "cup-2": "bob"}
+
+
+def test_a_known_thing_in_unknown_hands_is_no_evidence(kb, mug_clip, caplog):
+    kb.watch(mug_clip, person="ann")
+    assert kb.watch(mug_clip, start="2026-03-02T08:00").episodes == 0
+    assert column(kb, PEOPLE) == ["ann"]
+    assert "--person" in caplog.text
+
+
+def test_people_are_told_apart_by_face(kb, tmp_path):
+    frames = frames_of("three_faces.mp4")
+    kb.watch(write_clip(tmp_path / "first.mp4", frames[:24], 12.5), person="ann")
+    # With three in view, nothing says which one is Ann.
+    assert column(kb, PEOPLE) == ["person-1", "person-2", "person-3"]
+    kb.watch(write_clip(tmp_path / "mirrored.mp4", [frame[:, ::-1] for frame in frames[24:]], 12.5))
+    assert len(column(kb, PEOPLE)) == 3
+    thirds = [rgb(frames[-1])[:, left:right] for left, right in [(40, 170), (160, 280), (275, 420)]]
+    assert {kb.identify(third) for third in thirds} == {"person-1", "person-2", "person-3"}
+
+
+def test_a_face_learned_from_one_recording_names_the_holder_in_the_next(kb, tmp_path, pouring):
+    def staged(who, photo, below):
+        """A portrait, pasted above the faceless torso."""
+        portrait = cv2.resize(cv2.imread(str(shared(f"data/faces/lfw/{who}/{who}_000{photo}.jpg"))), (330, 330))
+        head = cv2.copyMakeBorder(portrait[:280], 0, 0, 180, 130, cv2.BORDER_REPLICATE)
+        return write_clip(tmp_path / f"{who}{photo}.mp4", [np.vstack([head, frame]) for frame in below])
+
+    kb.watch(staged("Hans_Blix", 1, pouring[:30]), person="hans", start="2026-03-02T08:00")
+    kb.watch(staged("Hans_Blix", 2, pouring[:30]), start="2026-03-03T08:00")
+    kb.watch(staged("Amelie_Mauresmo", 1, pouring[:30]), start="2026-03-04T08:00")
+    assert column(kb, "SELECT ?name { [] whose:person/rdfs:label ?name }") == ["hans", "hans", "person-1"]
+
+
+def test_without_a_face_model_it_says_what_it_cannot_do(tmp_path, models, caplog):
+    clip = write_clip(tmp_path / "faces.mp4", frames_of("three_faces.mp4")[-9:], 12.5)
+    with whose.KnowledgeBase(tmp_path / "home", create=True, models=replace(models, faces=str(tmp_path))) as kb:
+        assert kb.watch(clip).frames == 9
+        assert column(kb, PEOPLE) == []
+    assert caplog.text.count("cannot be told apart by face") == 1
+
+
+class StandInCamera:
+    """Plays frames at 30 a second where OpenCV's driver would be, until they run out."""
+
+    def __init__(self, frames):
+        self._frames, self.released = iter(frames), False
+
+    def isOpened(self):  # noqa: N802
+        return True
+
+    def grab(self):
+        time.sleep(1 / 30)
+        self._frame = next(self._frames, None)
+        return self._frame is not None
+
+    def retrieve(self):
+        return True, self._frame
+
+    def release(self):
+        self.released = True
+
+
+def test_ctrl_c_ends_a_webcam_and_keeps_what_was_seen(kb, pouring, monkeypatch):
+    camera = StandInCamera(itertools.cycle(pouring))
+    monkeypatch.setattr(video.cv2, "VideoCapture", lambda *_: camera)
+    looks = itertools.count(1)
+
+    def stop_after_five_looks(done, total):
+        if next(looks) == 5:
+            raise KeyboardInterrupt
+
+    watched = kb.watch(0, person="ann", progress=stop_after_five_looks)
+    assert watched.frames > 5
+    assert (watched.episodes, owners(kb), camera.released) == (1, {"cup-1": "ann"}, True)
+
+
+def test_a_webcam_that_stops_is_reported(kb, pouring, monkeypatch):
+    monkeypatch.setattr(video.cv2, "VideoCapture", lambda *_: StandInCamera(pouring[:3]))
+    with pytest.raises(whose.InputError, match="stopped sending"):
+        kb.watch(0)
+
+
+def test_a_bad_source(kb, tmp_path):
+    (tmp_path / "notes.mp4").write_text("not a video")
+    for source, cause in [(tmp_path / "notes.mp4", "not a video"), (tmp_path / "x.mp4", "no video"), (63, "camera 63")]:
+        with pytest.raises(whose.InputError, match=cause):
+            kb.watch(source, person="ann")
+    assert column(kb, PEOPLE) == []

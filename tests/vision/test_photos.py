@@ -67,10 +67,10 @@ def test_what_is_not_a_photo(tmp_path):
 
 def test_enrolled_faces_are_known_after_a_restart_and_strangers_are_not(tmp_path, models):
     with whose.KnowledgeBase(tmp_path, create=True, models=models) as kb:
-        for who in ("Hans_Blix", "Amelie_Mauresmo"):
+        for who in ("Hans_Blix", "Ann_Veneman"):
             kb.enroll(who, [portrait(who, 1), portrait(who, 2)])
     with whose.KnowledgeBase(tmp_path, models=models) as kb:
-        for who in ("Hans_Blix", "Amelie_Mauresmo"):
+        for who in ("Hans_Blix", "Ann_Veneman"):
             assert kb.identify(portrait(who, 3)) == who
         assert kb.identify(portrait("Gray_Davis", 1)) is None
 

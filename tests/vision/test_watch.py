@@ -50,16 +50,23 @@ def test_new_people_and_things_get_names_that_can_be_changed(kb, tmp_path, mug_c
     kb.rename("person-1", "ann")
     kb.rename("cup-1", "blue mug")
 
-    later_mirrored_and_darker = [(frame[:, ::-1] * 0.8).astype(np.uint8) for frame in frames_of("coffee.mp4")[200:260]]
-    kb.watch(write_clip(tmp_path / "later.mp4", later_mirrored_and_darker), person="ann", place="study")
+    lamplight = (0.65, 0.8, 0.9)
+    later = [(frame[:, ::-1] * lamplight).astype(np.uint8) for frame in frames_of("coffee.mp4")[200:260]]
+    kb.watch(write_clip(tmp_path / "later.mp4", later), person="ann", place="study")
     assert owners(kb) == {"blue mug": "ann"}
     assert kb.ask("take my cup", speaker="ann").goals == [whose.Goal("take", "blue mug", "study")]
     assert column(kb, "SELECT ?start { [] prov:startedAtTime ?start }")[0].startswith("2026-03-02T08:00:0")
 
 
 def test_the_same_mug_in_another_colour_is_another_mug(kb, tmp_path, pouring, mug_clip):
+    def blue_to_green(frame):
+        hsv = cv2.cvtColor(frame, cv2.COLOR_BGR2HSV)
+        hue = hsv[..., 0]
+        hue[(hue > 90) & (hue < 125)] -= 45
+        return cv2.cvtColor(hsv, cv2.COLOR_HSV2BGR)
+
     kb.watch(mug_clip, person="ann")
-    kb.watch(write_clip(tmp_path / "orange.mp4", [frame[..., ::-1] for frame in pouring]), person="bob")
+    kb.watch(write_clip(tmp_path / "green.mp4", [blue_to_green(frame) for frame in pouring]), person="bob")
     assert owners(kb) == {"cup-1": "ann", "cup-2": "bob"}
 
 

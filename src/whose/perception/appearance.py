@@ -15,6 +15,7 @@ _SIZE = 224
 _COLOUR_SHARE = 0.3
 """The network alone takes a red and a blue cup of one shape for the same."""
 _PATCH = 32
+_MOST_GAIN = 1.6
 _CENTRE_WEIGHTS = np.outer(*[np.hanning(_PATCH) ** 2] * 2).ravel()
 
 
@@ -48,7 +49,8 @@ def load_embedder(name: str) -> Embedder:
 
 def colours(image: Image, box: Box) -> Floats:
     """A histogram as a unit vector. The middle of the box counts most, as hands and background are at its edge."""
-    lab = cv2.cvtColor(cut_out(image, box, _PATCH), cv2.COLOR_RGB2LAB).reshape(-1, 3).astype(np.float32)
+    patch = (cut_out(image, box, _PATCH) * _white_balance(image)).clip(0, 255).astype(np.uint8)
+    lab = cv2.cvtColor(patch, cv2.COLOR_RGB2LAB).reshape(-1, 3).astype(np.float32)
     # Soft bins, so that a small change of light moves no pixel wholly into another bin.
     axes = (np.linspace(20, 235, 4), np.linspace(68, 188, 7), np.linspace(68, 188, 7))
     soft = [
@@ -56,3 +58,10 @@ def colours(image: Image, box: Box) -> Floats:
         for n, axis in enumerate(axes)
     ]
     return unit(np.sqrt(np.einsum("pl,pa,pb->lab", soft[0] * _CENTRE_WEIGHTS[:, None], *soft[1:]).ravel()))
+
+
+def _white_balance(image: Image) -> Floats:
+    """Gains that make the picture's brightest parts white, so that a cup keeps its colour under a lamp."""
+    step = max(image.shape[0] // 32, 1)
+    brightest = np.percentile(image[::step, ::step].reshape(-1, 3), 98, axis=0)
+    return np.asarray(np.minimum(255 / np.maximum(brightest, 1), _MOST_GAIN), np.float32)

@@ -1,6 +1,6 @@
 """One home's store, open."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -31,23 +31,22 @@ class Store:
         """Add any number of sightings: all, or none if reading them fails."""
         self.recover()
         self._interrupted = True
-        total, done, added = self._spool.fill(sightings), 0, Added()
-        for batch in self._spool.batches():
-            added += self.record.add(batch)
-            if progress:
-                progress(done := done + len(batch), total)
-        self._finish()
-        return added
+        total = self._spool.fill(sightings)
+        return self._apply_spool(lambda done: progress(done, total) if progress else None)
 
     def recover(self) -> None:
         """Finish adding what was accepted before a crash or an interrupt."""
         if self._interrupted and self._spool.waiting:
-            for batch in self._spool.batches():
-                self.record.add(batch)
-            self._finish()
+            self._apply_spool(lambda _: None)
         self._interrupted = False
 
-    def _finish(self) -> None:
-        self.graph.save()
+    def _apply_spool(self, report: Callable[[int], None]) -> Added:
+        added, done = Added(), 0
+        for batch in self._spool.batches():
+            added += self.record.add(batch)
+            # Saving also empties the graph's write buffers, which would otherwise grow with the file.
+            self.graph.save()
+            report(done := done + len(batch))
         self._spool.clear()
         self._interrupted = False
+        return added

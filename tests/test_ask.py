@@ -71,7 +71,7 @@ def test_answers(home, sentence, answer, say):
         ("mia", "take my cup", "unknown", "I don't know of any cup of yours."),
         ("stranger", "take my cup", "unknown", "I don't know of any cup of yours."),
         ("ann", "take my remote", "unknown", "I don't know of any remote of yours."),
-        ("ann", "take my red cup", "unknown", "I don't know of any red cup of yours."),
+        ("ann", "take my red cup", "unsupported", "I know what 'cup' means, but not 'red cup'."),
         ("bob", "take my cup-1", "unknown", "As far as I know, cup-1 isn't yours."),
         ("ann", "take Zed's cup", "unknown", "I don't know anyone called Zed."),
         ("ann", "take my cup to the moon", "unknown", "I don't know a person or place called moon."),
@@ -117,3 +117,36 @@ def test_a_reply_follows_the_latest_sighting(home):
 def test_the_replys_query_is_the_one_that_decides(home):
     rows = home.sparql(home.ask("take my cup", speaker="bob").sparql)
     assert {(row["item"], row["owner"], row["place"]) for row in rows} == {("cup-2", "bob", "study")}
+
+
+def test_a_newer_sighting_without_a_place_is_not_passed_off_as_the_older_one(home):
+    home.observe("bob", "cup-1", time=at(days=9))
+    reply = home.ask("where is cup-1", at=at(days=9, minutes=1))
+    assert reply.say == "I last saw cup-1 with Bob, 1 minute ago. The last place I know is the kitchen, 4 days ago."
+
+
+@pytest.mark.parametrize(
+    ("item", "noun"),
+    [("slippers-1", "trainers"), ("sunglasses-1", "reading glasses"), ("bottle-cap-1", "hat"), ("cap-1", "capes")],
+)
+def test_a_neighbouring_kind_is_not_fetched(kb, item, noun):
+    kb.observe("ann", item)
+    assert kb.ask(f"take my {noun}", speaker="ann").status == "unknown"
+
+
+@pytest.mark.parametrize("name", ["cup A", "cup of tea", "the good cup", "Ann's cup", "can"])
+def test_any_name_that_is_offered_can_be_said_back(home, name):
+    home.rename("cup-2", name)
+    assert name in home.ask("take the cup").options
+    assert home.ask(f"bring me {name}, please", speaker="mia").goals[0].item == name
+
+
+def test_calling_a_cup_my_cup_does_not_make_it_everybodys(home):
+    home.rename("cup-2", "my cup")
+    assert home.ask("take my cup", speaker="ann").goals[0].item == "cup-1"
+
+
+def test_an_unseen_category_in_both_numbers(kb):
+    kb.observe("ann", "x1", category="kazoo")
+    kb.observe("ann", "x2", category="kazoos")
+    assert kb.ask("take my kazoo", speaker="ann").options == ["x1", "x2"]

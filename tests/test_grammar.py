@@ -14,6 +14,8 @@ MY_CUP = Phrase("cup", "me")
     [
         ("take my cup", Step("take", MY_CUP)),
         ("Robot, could you please pick up my CUP? ", Step("take", MY_CUP)),
+        ("take my cup now. Thanks!", Step("take", MY_CUP)),
+        ("can you get my can for me", Step("bring", Phrase("can", "me"), "me")),
         ("bring me Ann's phone", Step("bring", Phrase("phone", "ann"), "me")),
         ("bring me Ann\u2019s phone, thanks!", Step("bring", Phrase("phone", "ann"), "me")),
         ("fetch James' coffee mug", Step("bring", Phrase("coffee mug", "james"), "me")),
@@ -44,6 +46,8 @@ def test_sentences(sentence, meaning):
         "take my cup and throw it",
         "take any cup but mine",
         "take her cup",
+        "get to the kitchen",
+        "get up",
         "take my sister's cup",
         "take my cup if Ann is home",
     ],

@@ -121,6 +121,13 @@ def test_a_definition_reaches_earlier_items_and_is_kept(tmp_path):
         assert not kb.sparql("ASK { whose:Flask ?p ?o }")
 
 
+def test_a_category_from_a_log_can_be_a_parent(kb):
+    kb.observe("ann", "x1", category="instrument")
+    kb.observe("bob", "x2", category="kazoo")
+    kb.define("kazoo", parent="instrument")
+    assert kb.ask("take my instrument", speaker="bob").goals[0].item == "x2"
+
+
 def test_a_word_can_become_a_narrower_category(kb):
     use(kb, "ann", "x1", range(3), category="mug")
     use(kb, "ann", "x2", range(3), category="teacup")

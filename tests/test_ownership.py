@@ -36,6 +36,16 @@ def test_someone_who_tidies_up_is_not_the_owner():
     assert guess("AbbAbbAbbAbb").owner == "A"
 
 
+def test_a_long_use_outweighs_two_short_ones():
+    borrowed = [Use(day * DAY, day * DAY + MINUTE, "B") for day in (1, 2)]
+    assert likeliest_owner([Use(0, 600 * MINUTE, "A"), *borrowed]).owner == "A"
+
+
+def test_what_is_worn_day_and_night_is_not_one_sitting():
+    worn = [Use(time, time, "A", "wears") for time in range(0, 3 * DAY, 10 * MINUTE)]
+    assert likeliest_owner([*worn, Use(3 * DAY, 3 * DAY + 2 * MINUTE, "B")]).owner == "A"
+
+
 def test_a_gift():
     assert guess("A" * 40 + "B" * 8).owner == "B"
 

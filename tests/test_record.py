@@ -167,3 +167,24 @@ def test_a_bad_rename(kb, old, new, cause):
     kb.observe("ann", "study")
     with pytest.raises(whose.InputError, match=cause):
         kb.rename(old, new)
+
+
+def test_renaming_a_made_up_person_to_a_known_one_joins_them(tmp_path):
+    rows = [
+        {"time": 1772435700 + second, "person": person, "item": item}
+        for second, person, item in [(0, "person-1", "cup-1"), (0, "ann", "cup-1"), (60, "person-1", "cup-1")]
+    ] + [{"time": 1772439000, "person": "person-1", "item": "hat-1"}]
+    with whose.KnowledgeBase(tmp_path, create=True) as kb:
+        kb.ingest(log(rows))
+        kb.rename("person-1", "ann")
+        assert kb.ingest(log(rows)) == Added(0, 0)
+    with whose.KnowledgeBase(tmp_path) as kb, fresh() as always_ann:
+        assert kb.ingest(log(rows)) == Added(0, 0)
+        always_ann.ingest(log({**row, "person": "ann"} for row in rows))
+        (difference,) = everything(kb) ^ everything(always_ann)
+        assert "formerId" in difference
+
+
+def test_a_time_in_the_future_is_pointed_out(kb, caplog):
+    kb.observe("ann", "cup-1", time="2162-03-02")
+    assert "2162-03-02, in the future" in caplog.text

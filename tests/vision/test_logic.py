@@ -25,7 +25,7 @@ CUP = Box(100, 100, 130, 130)
         ("hand", 145, {"cup"}, "holds"),
         ("hand", 155, {"cup"}, None),
         ("ankle", 115, {"cup"}, None),
-        ("ankle", 115, {"boots", "shoes"}, "wears"),
+        ("ankle", 115, {"boots", "footwear"}, "wears"),
         ("head", 115, {"hat"}, "wears"),
         ("hand", 115, {"hat"}, "holds"),
     ],

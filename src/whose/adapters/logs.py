@@ -26,8 +26,9 @@ LINES_ABOVE_HEADER = 50
 _FIELDS = Sighting._fields
 _REQUIRED = ("time", "person", "item")
 _OTHER_NAMES = {"timestamp": "time", "datetime": "time", "room": "place", "location": "place", "camera": "sensor"}
+_DECODING: dict[str, Any] = {"encoding": "utf-8", "errors": "surrogateescape", "newline": ""}
 _SEPARATORS = ",;\t|"
-_NOTHING = frozenset({"-", "n/a", "N/A", "#N/A", "NA", "null", "NULL", "NaN", "None"})
+_NOTHING = frozenset({"-", "n/a", "N/A", "#N/A", "NA", "null", "NULL", "NaN", "nan", "None"})
 """What spreadsheets and data frames write in an empty cell."""
 
 _decode_json = json.JSONDecoder(parse_constant=str).decode
@@ -46,7 +47,8 @@ def read_log(log: Log) -> Iterator[Sighting]:
         where = f"{name}, line {lines.number}" if lines.number else name
         raise InputError(f"{where}: {error}. Nothing was added.") from None
     except UnicodeError:
-        raise InputError(f"{name} is not UTF-8 text; save it as CSV UTF-8. Nothing was added.") from None
+        where = f"{name}, line {max(lines.number, 1)}"
+        raise InputError(f"{where}: this is not UTF-8 text; save it as CSV UTF-8. Nothing was added.") from None
     except (OSError, EOFError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"cannot read {name} ({cause}); check the file. Nothing was added.") from None
@@ -63,19 +65,20 @@ class _Lines:
             self.number += 1
             if len(line) > LONGEST_LINE:
                 raise InputError(f"the line has over {LONGEST_LINE:,} characters; write one sighting a line")
-            yield line
+            line.encode()  # Fails on the bytes that decoding let through, now that their line is known.
+            yield line.removeprefix("\ufeff")
 
 
 @contextmanager
 def _as_text(log: Log) -> Iterator[IO[str]]:
     if isinstance(log, str | os.PathLike):
         opener: Any = gzip.open if Path(log).suffix.lower() == ".gz" else open
-        with opener(log, "rt", encoding="utf-8-sig", newline="") as file:
+        with opener(log, "rt", **_DECODING) as file:
             yield file
     elif isinstance(log.read(0), str):
         yield log  # type: ignore[misc]
     else:
-        text = io.TextIOWrapper(log, encoding="utf-8-sig", newline="")  # type: ignore[type-var]
+        text = io.TextIOWrapper(log, **_DECODING)  # type: ignore[type-var]
         try:
             yield text
         finally:
@@ -121,7 +124,7 @@ def _csv_rows(lines: Iterator[str], counter: _Lines, name: str) -> Iterator[Iter
     ignored: set[str] = set()
     columns, width = _columns(header, ignored), len(header)
     pick = itemgetter(*(columns.get(field, width) for field in _FIELDS))
-    for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True):
+    for cells in _records(lines, counter, separator):
         if not "".join(cells).strip() or cells == header:
             continue
         if len(cells) != width:
@@ -131,6 +134,17 @@ def _csv_rows(lines: Iterator[str], counter: _Lines, name: str) -> Iterator[Iter
         cells.append("")
         yield pick(cells)
     _report_ignored(ignored, name)
+
+
+def _records(lines: Iterator[str], counter: _Lines, separator: str) -> Iterator[list[str]]:
+    last_good_line = counter.number
+    try:
+        for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True):
+            yield cells
+            last_good_line = counter.number
+    except csv.Error as error:
+        counter.number = last_good_line + 1
+        raise InputError(f"a quote is not closed properly ({error}); close it, or remove it") from None
 
 
 def _find_header(lines: Iterator[str], counter: _Lines) -> tuple[list[str], str]:

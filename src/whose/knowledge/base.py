@@ -22,7 +22,8 @@ from whose.ontology.times import Time
 from whose.ontology.values import Added, Ownership, Progress, Relation, Reply, Sighting, Watched, optional_name
 from whose.perception.models import Models
 from whose.query.candidates import Finder
-from whose.store import beliefs, rdf
+from whose.store import beliefs
+from whose.store.renaming import rename
 from whose.store.store import Store
 from whose.store.user_queries import may_read_named_graphs
 
@@ -111,13 +112,16 @@ class KnowledgeBase:
         return self._sight.identify(photo, category)
 
     def rename(self, old: str, new: str, *, kind: Kind | None = None) -> None:
-        """Give a person, item or place a new name. Its first name keeps working."""
+        """Give a person, item or place a new name. Its first name keeps working.
+
+        Renaming a `person-1` to somebody who is already known joins the two.
+        """
         with self._up_to_date():
-            self._store.record.put(self._store.directory.renamed(old, new, kind), rdf.Change())
+            rename(self._store, old, new, kind)
 
     def define(self, category: str, *, parent: str | None = None, words: Sequence[str] = ()) -> None:
         """Add a category of items, or give one a parent or more everyday words."""
-        with self._lock:
+        with self._up_to_date():
             self._learner.define(Definition(category, parent, (words,) if isinstance(words, str) else tuple(words)))
 
     def categories(self) -> list[Category]:

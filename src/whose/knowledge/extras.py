@@ -10,8 +10,10 @@ from whose.errors import ModelError
 
 @contextmanager
 def needing_vision() -> Iterator[None]:
-    # The hub's client reads this when it is first imported.
+    # Both are read when their library is first imported.
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    # PyTorch's threads would spin while they wait, which is ten times slower beside a robot's other programs.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     try:
         yield
     except ImportError as error:

@@ -1,9 +1,9 @@
 """The faces and things that a home knows, as perception needs them."""
 
-import re
 from pathlib import Path
 
 from whose.knowledge.learning import Learner
+from whose.ontology.names import is_made_up
 from whose.perception.appearance import Embedder, load_embedder
 from whose.perception.faces import FaceEmbedder, load_face_embedder
 from whose.perception.gallery import Gallery
@@ -19,7 +19,10 @@ class KnownLooks:
 
     @property
     def faces(self) -> Gallery:
-        return self._gallery("faces", load_face_embedder(self._models.faces))
+        gallery = self._gallery("faces", load_face_embedder(self._models.faces))
+        for merged in [person for person in gallery.views if self.id_for(person) != person]:
+            gallery.learn(self.id_for(merged), list(gallery.views.pop(merged)))
+        return gallery
 
     @property
     def things(self) -> Gallery:
@@ -29,15 +32,21 @@ class KnownLooks:
         self._learner.catch_up()
         return beliefs.items_of(self._store.graph, self._learner.vocabulary.category(category))
 
-    def new_person(self) -> str:
-        return self._store.record.introduce("person", self._store.directory.unused_name("person", "person"))
+    def id_for(self, name: str) -> str:
+        return self._store.directory.id_for("person", name)
+
+    def name_of(self, person: str) -> str:
+        return self._store.directory.name_of("person", person)
+
+    def person(self, name: str | None = None) -> str:
+        return self._store.record.introduce("person", name or self._store.directory.unused_name("person", "person"))
 
     def new_item(self, category: str) -> str:
         name = self._store.directory.unused_name("item", category.replace(" ", "-"))
         return self._store.record.introduce("item", name)
 
     def is_unnamed(self, person: str) -> bool:
-        return bool(re.fullmatch(r"person-\d+", self._store.directory.name_of("person", person)))
+        return is_made_up(self.name_of(person))
 
     def save(self) -> None:
         """The graph goes first, so that no gallery on disk ever names somebody whom the graph lacks."""

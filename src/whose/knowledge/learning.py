@@ -11,6 +11,7 @@ from datetime import timedelta
 
 from whose.errors import InputError
 from whose.ontology.categories import Category, Definition, Vocabulary
+from whose.ontology.names import as_words
 from whose.ontology.terms import ONTOLOGY_FILE
 from whose.ontology.times import DAY, MINUTE, Milliseconds, duration
 from whose.ontology.values import Cycle, Guess, Ownership
@@ -58,7 +59,9 @@ class Learner:
 
     def define(self, definition: Definition) -> None:
         self.vocabulary.check(definition)
-        definitions = [*self._definitions, definition]
+        parent = as_words(definition.parent or "")
+        met_in_a_log = parent in self.categories_in_use and not self.vocabulary.find(parent)
+        definitions = [*self._definitions, *([Definition(parent)] if met_in_a_log else []), definition]
         vocabulary = Vocabulary(definitions)
         if list(vocabulary) != list(self.vocabulary):
             self._store.settings.set("definitions", [astuple(each) for each in definitions])

@@ -53,7 +53,7 @@ class Sight:
         frames = video.frames(LOOKS_A_SECOND)
         eyes = Eyes(self._models, self._learner.vocabulary)
         watcher = Watcher(eyes, load_embedder(self._models.embedder), cache(self._face_model_if_any))
-        namer = Namer(self._known, cache(lambda: self._store.record.introduce("person", shown)) if shown else None)
+        namer = Namer(self._known, shown or None)
         began, episodes = time.perf_counter(), 0
         try:
             with closing(frames):
@@ -67,8 +67,6 @@ class Sight:
                 raise
         finally:
             episodes += self._record(watcher.finish(), namer, where)
-        if namer.unattributed:
-            _log.warning("Left out what was carried by someone who could not be identified. --person says who it is.")
         return Watched(video.frames_read, round(time.perf_counter() - began, 2), episodes)
 
     def enroll(self, name: str, photos: Photo | Sequence[Photo], category: str | None) -> None:
@@ -113,7 +111,13 @@ class Sight:
         if not (report.people or report.handlings):
             return 0
         with self._turn():
-            sightings = [each._replace(place=place, sensor=_SENSOR) for each in namer.sightings(report)]
+            name_of = self._store.directory.name_of
+            sightings = [
+                each._replace(
+                    person=name_of("person", each.person), item=name_of("item", each.item), place=place, sensor=_SENSOR
+                )
+                for each in namer.sightings(report)
+            ]
             self._known.save()
             return self._store.record.add(sightings).episodes
 

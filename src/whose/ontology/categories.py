@@ -1,8 +1,9 @@
 """Item categories, their hierarchy, and the words for them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from urllib.parse import quote
 
 from whose.errors import InputError
@@ -62,6 +63,8 @@ class Vocabulary:
         for start in range(len(words)):
             if found := self.find(" ".join(words[start:])):
                 return found
+            if self.find(words[start]):
+                break  # A bottle cap is no cap.
         return self.category(numbered[1] if numbered else ROOT)
 
     def lineage(self, category: Category) -> Iterator[Category]:
@@ -77,7 +80,7 @@ class Vocabulary:
                 raise InputError(f"{word!r} is a category of its own; give it a parent instead")
 
     def _define(self, definition: Definition) -> None:
-        name = as_words(tidy_name(definition.name, "category"))
+        name = tidy_name(as_words(definition.name), "category")
         category = self._categories.get(name) or self.find(name) or _new_category(name)
         if definition.parent:
             parent = self.find(definition.parent)
@@ -89,7 +92,7 @@ class Vocabulary:
             if category in self.lineage(parent):
                 raise InputError(f"{category.name!r} cannot be a kind of itself; choose another parent")
             category = replace(category, parent=parent.name)
-        words = [as_words(tidy_name(word, "word")) for word in definition.words]
+        words = [tidy_name(as_words(word), "word") for word in definition.words]
         self._put(replace(category, words=tuple(sorted({*category.words, *words} - {category.name}))))
 
     def _put(self, category: Category) -> None:
@@ -101,13 +104,12 @@ class Vocabulary:
         self._categories[category.name] = category
 
 
-def number_forms(word: str) -> list[str]:
+@lru_cache(maxsize=1024)
+def number_forms(word: str) -> Sequence[str]:
     """The word, then what its singular or plural might be."""
-    forms = [word, word + "s", word + "es"]
-    for plural, singular in (("s", ""), ("es", ""), ("ies", "y")):
-        if word.endswith(plural):
-            forms.append(word.removesuffix(plural) + singular)
-    return forms
+    endings = [("", "s"), ("y", "ies"), *((end, end + "es") for end in ("s", "x", "z", "ch", "sh"))]
+    swaps = [*endings, *((plural, singular) for singular, plural in endings)]
+    return [word, *(word.removesuffix(old) + new for old, new in swaps if word.endswith(old))]
 
 
 def _built_in() -> Iterator[Category]:

@@ -1,5 +1,6 @@
 """What may be a name, and when two spellings are the same name."""
 
+import re
 import unicodedata
 from functools import lru_cache
 from typing import Literal
@@ -28,6 +29,11 @@ def tidy_name(text: str, field: str = "name") -> str:
 def name_key(name: str) -> str:
     """What is compared: `Ann` and `ann ` have one key."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("\u2019", "'").split())
+
+
+def is_made_up(person: str) -> bool:
+    """Whether this is a name that `watch` gives to somebody new."""
+    return bool(re.fullmatch(r"person-\d+", person))
 
 
 def as_words(name: str) -> str:

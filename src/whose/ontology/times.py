@@ -6,6 +6,7 @@ OWL reasoners need read no finer time, and HermiT refuses one.
 import re
 import warnings
 from datetime import datetime, timedelta, timezone
+from numbers import Real
 
 from whose.errors import InputError
 
@@ -21,7 +22,8 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
 _MILLISECOND = timedelta(milliseconds=1)
 _YEAR_2200 = 7_258_118_400 * SECOND
 _ADVICE = "write it like 2026-03-02T07:15:00"
-_UNIX_TIME = re.compile(r"\d{9,}([.,]\d+)?")
+_UNIX_TIME = re.compile(r"(\d{9,10}|\d{13}|\d{16}|\d{19})([.,]\d+)?")
+_DASHED_CLOCK = re.compile(r"(\d{4}-\d\d-\d\d)[ T_-](\d\d)[-.](\d\d)(?:[-.](\d\d))?")
 _UNITS = {"m": MINUTE, "min": MINUTE, "minute": MINUTE, "h": HOUR, "hour": HOUR, "d": DAY, "day": DAY}
 
 
@@ -35,7 +37,7 @@ def milliseconds(time: Time) -> Milliseconds:
         moment = _from_text(time.strip())
     elif isinstance(time, datetime):
         moment = _from_datetime(time)
-    elif isinstance(time, int | float) and _UNIX_TIME.fullmatch(digits := f"{time:f}"):
+    elif isinstance(time, Real) and _UNIX_TIME.fullmatch(digits := f"{time:f}"):
         moment = _from_unix(digits)
     else:
         raise InputError(f"{time!r} is not a time; {_ADVICE}")
@@ -69,6 +71,11 @@ def _from_datetime(time: datetime) -> Milliseconds:
 def _from_text(text: str) -> Milliseconds:
     if _UNIX_TIME.fullmatch(text):
         return _from_unix(text)
+    if ":" not in text and (dashed := _DASHED_CLOCK.fullmatch(text)):
+        # As file names have it. Both parsers below would take the minutes for a zone.
+        text = "{}T{}:{}:{}".format(*dashed.groups("00"))
+    elif text.isdecimal() and len(text) in (12, 14):
+        text = f"{text[:8]}T{text[8:]}"
     try:
         # Python 3.10 does not know the Z.
         time = datetime.fromisoformat(text.replace("Z", "+00:00"))
@@ -78,13 +85,9 @@ def _from_text(text: str) -> Milliseconds:
 
 
 def _from_unix(digits: str) -> Milliseconds:
-    """Seconds, or milli-, micro- or nanoseconds: only one of them gives a plausible year."""
+    """Seconds, or milli-, micro- or nanoseconds, by the number of digits."""
     whole, _, fraction = digits.replace(",", ".").partition(".")
-    moment = int(whole[:30]) * SECOND + int(fraction[:3].ljust(3, "0"))
-    for _ in range(3):
-        if moment >= 100_000_000_000 * SECOND:
-            moment //= 1000
-    return moment
+    return int(whole[:13] if len(whole) > 10 else whole + fraction[:3].ljust(3, "0"))
 
 
 def _spelt_out(text: str) -> datetime:

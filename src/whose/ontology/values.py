@@ -12,7 +12,7 @@ from whose.ontology.times import Milliseconds, Time, milliseconds
 
 Relation = Literal["holds", "wears"]
 Status = Literal["goal", "answer", "noted", "clarify", "unknown", "refused", "unsupported"]
-Box = tuple[float, float, float, float]
+Corners = tuple[float, float, float, float]
 Matrix = dict[str, Counter[str]]
 """Joint sightings: for each item, a column of counts by person."""
 Progress = Callable[[int, int | None], None]
@@ -73,7 +73,8 @@ class Use(NamedTuple):
     end: Milliseconds
     person: str
     relation: Relation = "holds"
-    place: str = ""
+    placed: tuple[Milliseconds, str] | None = None
+    """The last place that it names, after the time at which it does."""
     category: str = ""
 
 
@@ -98,6 +99,7 @@ class Belief:
     category: Category
     ownership: Guess
     last_seen: Use | None
+    placed: tuple[Milliseconds, str] | None
 
 
 @dataclass(frozen=True)
@@ -157,8 +159,8 @@ class Carried:
 
     category: str
     relation: Relation
-    item_box: Box
-    person_box: Box
+    item_box: Corners
+    person_box: Corners
     confidence: float
 
 

@@ -8,11 +8,11 @@ from whose.perception.bodies import Anchor, Body, Part
 from whose.perception.geometry import Box
 
 WORN_AT: dict[Part, frozenset[str]] = {
-    "head": frozenset({"hat", "glasses", "headphones"}),
+    "head": frozenset({"hat", "eyewear", "headphones"}),
     "neck": frozenset({"tie", "scarf", "coat", "sweater", "bag"}),
     "hand": frozenset({"watch", "gloves"}),
     "hip": frozenset({"bag"}),
-    "ankle": frozenset({"shoes"}),
+    "ankle": frozenset({"footwear"}),
 }
 """A hand can also hold anything. A cup next to an ankle is only standing on the floor."""
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from whose.ontology.categories import Vocabulary
-from whose.ontology.values import Carried
+from whose.ontology.values import Carried, Corners
 from whose.perception.bodies import Anchor, Body, find_bodies
 from whose.perception.carrying import WORN_AT, Hold, hold_on
 from whose.perception.detector import PERSON, Detection, load_detector
@@ -135,5 +135,5 @@ def _same_thing(one: Box, other: Box) -> bool:
     return overlap > 0.5 or (overlap > 0.25 and max(one.inside(other), other.inside(one)) > 0.9)
 
 
-def _rounded(box: Box) -> tuple[float, float, float, float]:
+def _rounded(box: Box) -> Corners:
     return round(box.x1, 1), round(box.y1, 1), round(box.x2, 1), round(box.y2, 1)

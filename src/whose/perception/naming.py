@@ -1,7 +1,7 @@
 """Giving tracks their names, which turns handlings into sightings."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Protocol
 
 from whose.ontology.values import Sighting
@@ -27,46 +27,55 @@ class Household(Protocol):
 
     def items_of(self, category: str) -> set[str]: ...
 
-    def new_person(self) -> str: ...
+    def id_for(self, name: str) -> str:
+        """The id that a person's name has, or would have."""
 
-    def new_item(self, category: str) -> str: ...
+    def name_of(self, person: str) -> str: ...
 
     def is_unnamed(self, person: str) -> bool: ...
 
+    def person(self, name: str | None = None) -> str:
+        """The person of this name, who is added if need be. With no name, a new one."""
+
+    def new_item(self, category: str) -> str: ...
+
 
 class Namer:
-    """`shown` gives the id of the person whom the user says the recording shows."""
+    """`shown` is the name of the person whom the user says the recording shows. Sightings carry ids."""
 
-    def __init__(self, household: Household, shown: Callable[[], str] | None) -> None:
+    def __init__(self, household: Household, shown: str | None) -> None:
         self._household, self._shown = household, shown
-        self.unattributed = 0
-        """Handlings by somebody who could not be identified."""
+        self._waiting: list[Handling] = []
+        self._said: set[str] = set()
 
     def sightings(self, report: Report) -> Iterator[Sighting]:
-        for person in report.people:
-            if len(person.views) >= _FEWEST_FACE_VIEWS:
-                self._name_person(person)
-        for handling in report.handlings:
-            yield from self._attribute(handling)
+        handlings, self._waiting = self._waiting + report.handlings, []
+        faces = (person for person in report.people if len(person.views) >= _FEWEST_FACE_VIEWS)
+        for person in dict.fromkeys([*faces, *(person for each in handlings for person in each.carriers)]):
+            self._name(person)
+        for handling in handlings:
+            if all(person.identity or person.ended for person in handling.carriers):
+                yield from self._attribute(handling)
+            else:
+                # They are still in view, and may yet show their face.
+                self._waiting.append(handling)
 
     def _attribute(self, handling: Handling) -> Iterator[Sighting]:
-        thing, category, confidence, carries = handling
+        thing, category, carriers = handling.thing, handling.category, handling.carriers
         known = thing.identity or self._recognise(thing, category)
-        carriers = list(dict.fromkeys(carry.person for carry in carries))
-        for person in carriers:
-            self._name_person(person)
         # A known thing in faceless hands is most likely with somebody whom we know, so that is no evidence.
         if not known and not any(person.identity or person.views for person in carriers):
-            max(carriers, key=lambda person: person.looks).name(self._household.new_person())
+            max(carriers, key=lambda person: person.looks).name(self._household.person())
         if not any(person.identity for person in carriers):
-            self.unattributed += 1
+            advice = "" if self._shown else " If one person is in view, --person says who."
+            self._warn(f"Left out what was carried by someone who could not be identified.{advice}")
             return
         thing.name(item := known or self._household.new_item(category))
         self._household.things.learn(item, thing.views)
         said = category if not known or item in self._household.items_of(category) else ""
-        for time, person, relation in carries:
+        for time, person, relation in handling.carries:
             if person.identity:
-                yield Sighting(time, person.identity, item, said, relation, confidence=confidence)
+                yield Sighting(time, person.identity, item, said, relation, confidence=handling.confidence)
 
     def _recognise(self, thing: ThingTrack, category: str) -> str | None:
         gallery = self._household.things
@@ -74,25 +83,52 @@ class Namer:
         others = gallery.views.keys() - thing.not_identities
         return of_its_kind or gallery.recognise(thing.views, others, _ACROSS_CATEGORIES)
 
-    def _name_person(self, person: PersonTrack) -> None:
-        shown = self._shown() if self._shown and 2 * person.looks_in_front >= person.looks else None
+    def _name(self, person: PersonTrack) -> None:
+        home, shown = self._household, self._said_to_be(person)
         if not person.views:
             if shown:
-                person.name(shown)
-        elif identity := self._by_face(person, shown):
-            person.name(identity)
+                person.name(home.person(shown))
+            return
+        away, nearest = home.faces.nearest(person.views, home.faces.views.keys() - person.not_identities)
+        is_well_seen = len(person.views) >= _FEWEST_FACE_VIEWS
+        if nearest and away <= home.faces.limits.same:
+            if shown and nearest != home.id_for(shown):
+                person.name(self._settle_conflict(shown, nearest))
+                return
+            identity = nearest
+        elif shown:
+            identity = home.person(shown)
+        elif is_well_seen and away > home.faces.limits.different:
+            identity = person.identity or home.person()
+        else:
+            return
+        person.name(identity)
+        if is_well_seen:
+            home.faces.learn(identity, person.views)
 
-    def _by_face(self, person: PersonTrack, shown: str | None) -> str | None:
-        faces = self._household.faces
-        away, nearest = faces.nearest(person.views, faces.views.keys() - person.not_identities)
-        recognised = nearest if away <= faces.limits.same else None
-        if shown and recognised not in (None, shown) and self._household.is_unnamed(recognised):
-            _log.warning("This face is already known as %s, so it is not learned again.", recognised)
-            return shown
-        if shown in faces.views and faces.nearest(person.views, [shown])[0] > faces.limits.different:
-            shown = None
-        is_stranger = away > faces.limits.different and len(person.views) >= _FEWEST_FACE_VIEWS
-        identity = recognised or shown or person.identity or (self._household.new_person() if is_stranger else None)
-        if identity and (recognised or shown or is_stranger) and len(person.views) >= _FEWEST_FACE_VIEWS:
-            faces.learn(identity, person.views)
-        return identity
+    def _said_to_be(self, person: PersonTrack) -> str | None:
+        """The user's word, unless this cannot be the person whom they meant."""
+        if not self._shown or 2 * person.looks_in_front < person.looks:
+            return None
+        meant = self._household.id_for(self._shown)
+        if meant in person.not_identities:
+            return None
+        if person.views and meant in (faces := self._household.faces).views:  # noqa: SIM102
+            if faces.nearest(person.views, [meant])[0] > faces.limits.different:
+                self._warn(f"A face in the recording is not the one known as {self._shown}'s, so it is someone else.")
+                return None
+        return self._shown
+
+    def _settle_conflict(self, shown: str, recognised: str) -> str:
+        """The user's word goes before a name that we made up, and a face before the user's word."""
+        name = self._household.name_of(recognised)
+        if self._household.is_unnamed(recognised):
+            self._warn(f"This face is already known as {name}. To join the two: whose rename {name} {shown!r}")
+            return self._household.person(shown)
+        self._warn(f"This face is known as {name}'s, so it was recorded as {name} and not as {shown}.")
+        return recognised
+
+    def _warn(self, message: str) -> None:
+        if message not in self._said:
+            self._said.add(message)
+            _log.warning("%s", message)

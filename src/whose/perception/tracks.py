@@ -32,6 +32,7 @@ class Track:
     last_seen: Milliseconds = 0
     looks: int = 0
     missed: int = 0
+    ended: bool = False
     moved: bool = False
     views: list[Floats] = field(default_factory=list)
     """Embeddings: of a person's face, or of a thing."""
@@ -102,10 +103,17 @@ class Tracker(Generic[T]):
             track.not_identities.update(other.identity for other in others if other.identity)
         return tracks
 
-    def drop_lost(self, time: Milliseconds) -> list[T]:
-        lost = [t for t in self.live if t.missed >= _LOST_AFTER_LOOKS or time - t.last_seen > _LOST_AFTER]
-        self.live = [track for track in self.live if track not in lost]
-        return lost
+    def end_lost(self, time: Milliseconds) -> list[T]:
+        return self._end([t for t in self.live if t.missed >= _LOST_AFTER_LOOKS or time - t.last_seen > _LOST_AFTER])
+
+    def end_all(self) -> list[T]:
+        return self._end(self.live)
+
+    def _end(self, tracks: list[T]) -> list[T]:
+        for track in tracks:
+            track.ended = True
+        self.live = [track for track in self.live if not track.ended]
+        return tracks
 
 
 def _cost(track: Track, box: Box, hues: Floats) -> float:

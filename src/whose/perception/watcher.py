@@ -28,6 +28,10 @@ class Handling(NamedTuple):
     confidence: float
     carries: list[Carry]
 
+    @property
+    def carriers(self) -> list[PersonTrack]:
+        return list(dict.fromkeys(carry.person for carry in self.carries))
+
 
 class Report(NamedTuple):
     people: list[PersonTrack]
@@ -44,7 +48,7 @@ class Watcher:
 
     def look(self, time: Milliseconds, image: Image) -> Report:
         """Take in a frame, and report the tracks that ended. Those that go on are reported now and then."""
-        people, things = self._people.drop_lost(time), self._things.drop_lost(time)
+        people, things = self._people.end_lost(time), self._things.end_lost(time)
         scene = self._eyes.look(image)
         self._follow_things(time, image, scene.things, self._follow_people(time, image, scene.bodies))
         self._next_report = self._next_report or time + _REPORT_EVERY
@@ -54,7 +58,7 @@ class Watcher:
         return self._report(people, things)
 
     def finish(self) -> Report:
-        return self._report(self._people.live, self._things.live)
+        return self._report(self._people.end_all(), self._things.end_all())
 
     def _follow_people(self, time: Milliseconds, image: Image, bodies: list[Body]) -> dict[Body, PersonTrack]:
         faces = [self._face_view(image, body) for body in bodies]

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from whose.ontology.categories import ROOT, Vocabulary, number_forms
+from whose.ontology.categories import ROOT, Category, Vocabulary, number_forms
 from whose.ontology.names import as_words
 from whose.ontology.times import Milliseconds
 from whose.ontology.values import SURE
@@ -12,6 +12,7 @@ from whose.query.patterns import Pattern
 from whose.query.requests import Phrase
 from whose.query.sparql import to_sparql
 from whose.store import rdf
+from whose.store.directory import Entity
 from whose.store.store import Store
 
 _DETAILS = (
@@ -21,6 +22,7 @@ _DETAILS = (
     patterns.PLACE,
     patterns.HOLDER,
     patterns.SEEN_AT,
+    patterns.PLACED_AT,
     patterns.USER,
 )
 
@@ -33,6 +35,7 @@ class Candidate:
     place: str | None
     holder: str | None
     seen_at: Milliseconds
+    placed_at: Milliseconds
     users: set[str] = field(default_factory=set)
     """Everybody who was ever seen with it."""
 
@@ -59,19 +62,32 @@ class Finder:
         pattern = self._pattern(phrase, claimant)
         sparql = to_sparql(pattern)
         found: dict[str, Candidate] = {}
-        for name, owner, weight, shared, place, holder, seen_at, user in self.store.graph.select(sparql):
+        for name, owner, weight, shared, place, holder, *times, user in self.store.graph.select(sparql):
             if name not in found:
-                moment = rdf.read_date_time(seen_at) if seen_at else 0
-                found[name] = Candidate(name, owner, float(weight or shared or 0), place, holder, moment)
+                seen_at, placed_at = (rdf.read_date_time(time) if time else 0 for time in times)
+                found[name] = Candidate(name, owner, float(weight or shared or 0), place, holder, seen_at, placed_at)
             found[name].users.add(user)
         return Found([found[name] for name in sorted(found)], sparql, pattern.name is not None)
 
+    def item_called(self, noun: str) -> Entity | None:
+        return self.store.directory.find("item", noun) or self.store.directory.find("item", noun.replace(" ", "-"))
+
+    def kind_within(self, noun: str) -> str | None:
+        """For a noun that means nothing as a whole, such as `red cup`, a word in it that does."""
+        if self.item_called(noun) or self._kinds(noun):
+            return None
+        return next((word for word in reversed(noun.split()) if self._kinds(word) or self.item_called(word)), None)
+
+    def _kinds(self, noun: str) -> list[Category]:
+        """A log's own categories are in no dictionary, so `kazoo` and `kazoos` may both be there."""
+        if known := self.vocabulary.find(noun):
+            return [known]
+        forms = number_forms(as_words(noun))
+        return [self.vocabulary.category(form) for form in forms if form in self.categories_in_use]
+
     def _pattern(self, phrase: Phrase, claimant: str | None) -> Pattern:
-        directory = self.store.directory
-        unseen = next((form for form in number_forms(as_words(phrase.noun)) if form in self.categories_in_use), None)
-        is_kind = self.vocabulary.find(phrase.noun) or unseen
-        item = directory.find("item", phrase.noun) or directory.find("item", phrase.noun.replace(" ", "-"))
-        if item and (phrase.bare or not is_kind):
-            return Pattern(self.vocabulary.category(ROOT).term, item.name, claimant, _DETAILS)
-        category = self.vocabulary.find(phrase.noun) or self.vocabulary.category(unseen or phrase.noun)
-        return Pattern(category.term, None, claimant, _DETAILS)
+        item, kinds = self.item_called(phrase.noun), self._kinds(phrase.noun)
+        if item and (phrase.bare or not kinds):
+            return Pattern((self.vocabulary.category(ROOT).term,), item.name, claimant, _DETAILS)
+        kinds = kinds or [self.vocabulary.category(phrase.noun)]
+        return Pattern(tuple(kind.term for kind in kinds), None, claimant, _DETAILS)

@@ -17,9 +17,11 @@ _UNSUPPORTED = (
 
 
 def reply_to(sentence: str, speaker: str | None, now: Milliseconds, finder: Finder) -> Reply:
-    request = parse(sentence)
+    request = parse(sentence, finder.item_called)
     if request is None:
         return Reply("unsupported", _UNSUPPORTED)
+    if kind := finder.kind_within(request.thing.noun):
+        return Reply("unsupported", f"I know what {kind!r} means, but not {request.thing.noun!r}.")
     directory = finder.store.directory
     whose, to = request.thing.owner, request.to if isinstance(request, Step) else None
     if speaker is None and ME in (whose, to):
@@ -110,6 +112,9 @@ class _Turn:
         if item.place is None:
             return Reply("unknown", f"I last saw {self._called(item)} {when}, but I don't know where.")
         say = f"I last saw {self._called(item)} in {wording.place(item.place)} {when}."
+        if item.placed_at < item.seen_at:
+            before = f"{wording.place(item.place)}{wording.ago(now - item.placed_at)}"
+            say = f"I last saw {self._called(item)} {when}. The last place I know is {before}."
         return Reply("answer", say + ("" if item.sure else self._not_sure()), answer=[item.place])
 
     def _belongings(self) -> Reply:

@@ -1,6 +1,7 @@
 """From a sentence to a request."""
 
 import re
+from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 
@@ -13,10 +14,15 @@ from whose.query.requests import ME, Phrase, Question, Request, Step
 
 LONGEST_SENTENCE = 1_000
 
+_LONGEST_NAME = 6
+_PUNCTUATION = re.compile(r'[,"\u201c\u201d]|[.;:!?]+(?!\S)')
+_JOINED = str.maketrans(" '", "\ue000\ue001")
+_PARTED = str.maketrans("\ue000\ue001", " '")
+
 # Inside a noun, one of these means that the sentence says more than the grammar follows.
 _NEVER_IN_A_NOUN = frozenset(
     "and or but then not no don't dont never except without if when unless that this these those it them "  # noqa: SIM905
-    "his her their your our from off out in on at of with away back".split()
+    "his her their your our from off out in on at of with away back is are to for up me my the you please".split()
 )
 
 
@@ -24,11 +30,11 @@ class _NotUnderstoodError(Exception):
     pass
 
 
-def parse(sentence: str) -> Request | None:
-    """The request, or None unless every word of the sentence is accounted for."""
+def parse(sentence: str, is_name: Callable[[str], object] = lambda _: False) -> Request | None:
+    """The request, or None unless every word is accounted for. `is_name` knows the home's items."""
     if len(sentence) > LONGEST_SENTENCE:
         raise InputError(f"the sentence has over {LONGEST_SENTENCE:,} characters; say one thing at a time")
-    text = name_key(re.sub(r'[,"\u201c\u201d]', " ", sentence)).rstrip(".?! ")
+    text = " ".join(_with_names_joined(_PUNCTUATION.sub(" ", name_key(sentence)).split(), is_name))
     try:
         request: Request = _parser().parse(text)  # type: ignore[assignment]
     except (UnexpectedInput, _NotUnderstoodError):
@@ -36,10 +42,20 @@ def parse(sentence: str) -> Request | None:
     return request
 
 
+def _with_names_joined(words: list[str], is_name: Callable[[str], object]) -> Iterator[str]:
+    """An item may be called "cup of tea". As one word, it is safe from the grammar. "My" is never a name."""
+    at = 0
+    while at < len(words):
+        spans = (words[at : at + length] for length in range(min(_LONGEST_NAME, len(words) - at), 1, -1))
+        name = next((span for span in spans if span[0] != "my" and is_name(" ".join(span))), None)
+        yield " ".join(name).translate(_JOINED) if name else words[at]
+        at += len(name) if name else 1
+
+
 @cache
 def _parser() -> Lark:
     grammar = Path(__file__).with_name("commands.lark").read_text()
-    return Lark(grammar, parser="lalr", lexer="basic", transformer=_Meaning())
+    return Lark(grammar, parser="lalr", transformer=_Meaning())
 
 
 @v_args(inline=True)
@@ -86,4 +102,4 @@ class _Meaning(Transformer[Token, Request]):
     def words(self, *words: Token) -> str:
         if not _NEVER_IN_A_NOUN.isdisjoint(words):
             raise _NotUnderstoodError
-        return " ".join(words)
+        return " ".join(words).translate(_PARTED)

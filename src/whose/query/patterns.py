@@ -20,14 +20,15 @@ SHARED_WEIGHT = Detail("shared_weight", "sharedWeight")
 USER = Detail("user", NAME, "seenWith")
 PLACE = Detail("place", NAME, "lastSeenIn")
 HOLDER = Detail("holder", NAME, "lastSeenWith")
+PLACED_AT = Detail("placed_at", "placedAt")
 SEEN_AT = Detail("seen_at", "lastSeenAt")
 
 
 @dataclass(frozen=True)
 class Pattern:
-    """The items of a class; with `name` only that one, and with `claimant` only those that may be theirs."""
+    """The items of some classes; with `name` only that one, and with `claimant` only those that may be theirs."""
 
-    kind: str
+    kinds: tuple[str, ...]
     name: str | None = None
     claimant: str | None = None
     details: tuple[Detail, ...] = ()

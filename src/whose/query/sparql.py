@@ -11,7 +11,9 @@ def to_sparql(pattern: Pattern) -> str:
         lines.append(f"?person rdfs:label {text(pattern.claimant)} ; whose:ownsInstance|whose:mayOwn ?it .")
     if pattern.name is not None:
         lines.append(f"?it rdfs:label {text(pattern.name)} .")
-    lines.append(f"?it a whose:{pattern.kind} ; rdfs:label ?item .")
+    kinds = [f"?it a whose:{kind} ." for kind in pattern.kinds]
+    lines.append(kinds[0] if len(kinds) == 1 else " UNION ".join(f"{{ {kind} }}" for kind in kinds))
+    lines.append("?it rdfs:label ?item .")
     # One short OPTIONAL each: Oxigraph answers a longer one by scanning every item.
     lines += [f"OPTIONAL {{ {_triples(detail)} }}" for detail in pattern.details]
     columns = " ".join(["?item", *(f"?{detail.column}" for detail in pattern.details)])

@@ -11,8 +11,9 @@ from whose.reasoning.ownership import likeliest_owner
 def believe(names: Sequence[str], enrolled_as: str | None, uses: Sequence[Use], vocabulary: Vocabulary) -> Belief:
     """From an item's names, first to present, and its episodes, oldest first."""
     category = vocabulary.category(enrolled_as) if enrolled_as else _category(names, uses, vocabulary)
-    last_seen = max(uses, key=lambda use: (bool(use.place), use.end), default=None)
-    return Belief(category, likeliest_owner(uses), last_seen)
+    last_seen = max(uses, key=lambda use: use.end, default=None)
+    placed = max((use.placed for use in uses if use.placed), default=None)
+    return Belief(category, likeliest_owner(uses), last_seen, placed)
 
 
 def _category(names: Sequence[str], uses: Sequence[Use], vocabulary: Vocabulary) -> Category:

@@ -5,6 +5,7 @@ it is shared. An owner takes most turns, everybody takes turns with a shared thi
 changes hands. How often an item is lent is not known, so the answer is averaged over several rates.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
@@ -23,6 +24,7 @@ _CHANGES_HANDS_PER_TURN = 0.005
 _SMALLEST_HOUSEHOLD = 4
 """People who were never seen with an item may still own it."""
 _SAME_TURN = HOUR
+_LONGEST_TURN = 4 * HOUR
 _BRIEF_TURN_COUNTS = 0.3
 _WORTH_ASKING = 0.25
 
@@ -32,9 +34,16 @@ class _Turn:
     """Picking a thing up again and again in one sitting is one piece of evidence."""
 
     person: str
+    start: Milliseconds
     end: Milliseconds
     length: Milliseconds = 0
     worn: bool = False
+
+    def evidence(self, brief: float) -> float:
+        """How many ordinary turns it is worth. Each doubling beyond an hour adds one."""
+        if self.length < brief and not self.worn:
+            return _BRIEF_TURN_COUNTS
+        return 1 + math.log2(max(self.length / HOUR, 1))
 
 
 def likeliest_owner(uses: Sequence[Use]) -> Guess:
@@ -53,7 +62,7 @@ def likeliest_owner(uses: Sequence[Use]) -> Guess:
     taken = [_EVENNESS_OF_SHARING] * household
     for turn in turns:
         taker = numbers[turn.person]
-        counts = _BRIEF_TURN_COUNTS if turn.length < brief and not turn.worn else 1
+        counts = turn.evidence(brief)
         owns = {share: _after_turn(owners, taker, share, counts) for share, owners in owns.items()}
         shared *= (taken[taker] / sum(taken)) ** counts
         taken[taker] += 1
@@ -82,8 +91,8 @@ def _turns(uses: Sequence[Use]) -> list[_Turn]:
     latest: dict[str, _Turn] = {}
     for use in uses:
         turn = latest.get(use.person)
-        if turn is None or use.start - turn.end >= _SAME_TURN:
-            turns.append(turn := _Turn(use.person, use.end))
+        if turn is None or use.start - turn.end >= _SAME_TURN or use.start - turn.start >= _LONGEST_TURN:
+            turns.append(turn := _Turn(use.person, use.start, use.end))
             latest[use.person] = turn
         turn.end = use.end
         turn.length += use.end - use.start

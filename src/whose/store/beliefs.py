@@ -7,7 +7,7 @@ from whose.ontology.values import Belief, Guess, Ownership
 from whose.store import rdf
 from whose.store.graph import Graph
 
-_ITEM_PROPERTIES = ("category", "sharedWeight", "lastSeenIn", "lastSeenWith", "lastSeenAt", "needsLearning")
+_ITEM_PROPERTIES = ("category", "sharedWeight", "lastSeenIn", "placedAt", "lastSeenWith", "lastSeenAt", "needsLearning")
 
 
 def write(item: str, belief: Belief, lineage: Iterable[Category], change: rdf.Change) -> None:
@@ -24,8 +24,11 @@ def write(item: str, belief: Belief, lineage: Iterable[Category], change: rdf.Ch
     if last_seen := belief.last_seen:
         change.added.append(f"{node} whose:lastSeenWith {rdf.node('person', last_seen.person)}")
         change.added.append(f"{node} whose:lastSeenAt {rdf.date_time(last_seen.end)}")
-        if last_seen.place:
-            change.added.append(f"{node} whose:lastSeenIn {rdf.node('place', last_seen.place)}")
+    if belief.placed:
+        time, place = belief.placed
+        change.added.append(
+            f"{node} whose:lastSeenIn {rdf.node('place', place)} ; whose:placedAt {rdf.date_time(time)}"
+        )
     guess = belief.ownership
     change.added += [f"{rdf.node('person', rival)} whose:mayOwn {node}" for rival in guess.rivals]
     if guess.shared:

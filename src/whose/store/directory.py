@@ -1,11 +1,11 @@
 """The names of a home's people, items and places."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import count
 
 from whose.errors import InputError
-from whose.ontology.names import KINDS, Kind, name_key, tidy_name
+from whose.ontology.names import KINDS, Kind, name_key
 from whose.ontology.times import Milliseconds
 from whose.store import rdf
 from whose.store.graph import Graph
@@ -24,11 +24,19 @@ class Entity:
     def node(self) -> str:
         return rdf.node(self.kind, self.id)
 
+    def is_respelt_by(self, time: Milliseconds, name: str) -> bool:
+        is_earlier = self.first_seen is not None and (time, name) < (self.first_seen, self.name)
+        return is_earlier and name_key(name) == self.id
+
 
 class Directory:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
         self._entities: dict[tuple[Kind, str], Entity] = {}
+        self._former_ids = {
+            key: rdf.id_of(iri) for iri, key in graph.select("SELECT ?it ?id { ?it whose:formerId ?id }")
+        }
+        """Of people who turned out to be somebody else, with that person's id."""
         for kind in KINDS:
             self.remember(
                 Entity(kind, rdf.id_of(iri), name, first_seen and rdf.read_date_time(first_seen))
@@ -39,10 +47,13 @@ class Directory:
             )
 
     def find(self, kind: Kind, name: str) -> Entity | None:
-        return self._entities.get((kind, name_key(name)))
+        key = name_key(name)
+        return self._entities.get((kind, self._former_ids.get(key, key) if kind == "person" else key))
 
     def name_of(self, kind: Kind, entity_id: str) -> str:
-        return self._entities[kind, entity_id].name
+        entity = self.find(kind, entity_id)
+        assert entity
+        return entity.name
 
     def id_for(self, kind: Kind, name: str) -> str:
         """The id that a name has, or will have once it is written."""
@@ -60,7 +71,7 @@ class Directory:
         news: dict[tuple[Kind, str], Entity] = {}
         for time, kind, name in sorted(mentions):
             known = self.find(kind, name)
-            if not known or (known.first_seen is not None and (time, name) < (known.first_seen, known.name)):
+            if not known or known.is_respelt_by(time, name):
                 news.setdefault((kind, name_key(name)), Entity(kind, name_key(name), name, time))
         return list(news.values())
 
@@ -83,16 +94,22 @@ class Directory:
             self._entities[entity.kind, entity.id] = entity
             self._entities[entity.kind, name_key(entity.name)] = entity
 
-    def renamed(self, old: str, new: str, kind: Kind | None) -> Entity:
-        """The entity called `old` as it would be under the name `new`."""
-        found = [entity for each in KINDS if kind in (None, each) and (entity := self.find(each, old))]
+    def one_called(self, name: str, kind: Kind | None) -> Entity:
+        found = [entity for each in KINDS if kind in (None, each) and (entity := self.find(each, name))]
         if not found:
-            raise InputError(f"no {kind or 'person, item or place'} is called {old!r}; check the name")
+            raise InputError(f"no {kind or 'person, item or place'} is called {name!r}; check the name")
         if len(found) > 1:
             kinds = " and ".join(entity.kind for entity in found)
-            raise InputError(f"{old!r} names more than one thing ({kinds}); say which kind you mean")
-        entity, new = found[0], tidy_name(new, "new name")
-        if (holder := self.find(entity.kind, new)) not in (None, entity):
-            assert holder
-            raise InputError(f"{new!r} already stands for the {holder.kind} {holder.name!r}; choose another name")
-        return replace(entity, name=new, first_seen=None)
+            raise InputError(f"{name!r} names more than one thing ({kinds}); say which kind you mean")
+        return found[0]
+
+    def merge(self, gone: Entity, into: Entity, change: rdf.Change) -> None:
+        """Apply `change`, and let one person's names stand for another, in one transaction."""
+        keys = {gone.id, name_key(gone.name)}
+        former_ids = keys | {key for key, person in self._former_ids.items() if person == gone.id}
+        change.patterns.append(f"{gone.node} ?property ?value")
+        change.added += [f"{into.node} whose:formerId {rdf.text(key)}" for key in former_ids]
+        self._graph.apply(change)
+        self._former_ids.update(dict.fromkeys(former_ids, into.id))
+        for key in keys:
+            del self._entities["person", key]

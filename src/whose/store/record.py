@@ -1,5 +1,6 @@
 """Episodes in the graph: adding sightings to them, and reading them back."""
 
+import logging
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,7 +8,7 @@ from itertools import groupby
 from operator import attrgetter
 
 from whose.ontology.names import KINDS, Kind, as_words, name_key
-from whose.ontology.times import DAY, Milliseconds
+from whose.ontology.times import DAY, Milliseconds, now, to_datetime
 from whose.ontology.values import Added, Sighting, Use
 from whose.store import rdf
 from whose.store.directory import Directory, Entity
@@ -16,6 +17,8 @@ from whose.store.graph import Graph
 
 _WEEK = 7 * DAY
 """RDF stores index no ranges, so episodes are filed by item and week. No read grows with history."""
+
+_log = logging.getLogger(__name__)
 
 
 class Record:
@@ -29,6 +32,8 @@ class Record:
 
     def add(self, sightings: Sequence[Sighting]) -> Added:
         """Fold them in, in one transaction. Doing it again changes nothing."""
+        if (latest := max((each.time for each in sightings), default=0)) > now() + DAY:
+            _log.warning("A sighting is dated %s, in the future. It counts as the newest.", to_datetime(latest).date())
         change, added = rdf.Change(), Added()
         for item, rows_by_person in self._rows(sightings).items():
             known = self._episodes_near(item, rows_by_person)
@@ -52,6 +57,20 @@ class Record:
             self.mark_unlearned(entity.id, change)
         self._directory.write([entity], change)
 
+    def reassignment(self, person: str, to: str) -> rdf.Change:
+        """The change that makes all of one person's sightings another's."""
+        node = rdf.node("person", person)
+        change = rdf.Change(patterns=[f"?item whose:seenWith {node}"])
+        rows: dict[str, list[Row]] = defaultdict(list)
+        for (iri,) in self._graph.select(f"SELECT ?episode {{ ?episode whose:person {node} }}"):
+            item, episode = rdf.id_of(iri), self._read(iri)
+            change.removed += _triples(item, person, episode)
+            rows[item] += [row for pack in episode.packs for row in unpack(pack)]
+        for item, theirs in rows.items():
+            self._fold(item, to, self._episodes_near(item, {to: theirs})[to], theirs, change)
+            self.mark_unlearned(item, change)
+        return change
+
     def enrolled_as(self, item: str) -> str | None:
         rows = self._graph.select(f"SELECT ?word {{ {rdf.node('item', item)} whose:enrolledAs ?word }}")
         return rows[0][0] if rows else None
@@ -64,15 +83,17 @@ class Record:
         """An item's newest episodes, oldest first."""
         uses: dict[str, Use] = {}
         for week in sorted(self._weeks(item), reverse=True):
-            for iri, end, relation, place, category in self._graph.select(
-                f"""SELECT ?episode ?end ?relation ?place ?category {{
+            for iri, end, relation, place, placed, category in self._graph.select(
+                f"""SELECT ?episode ?end ?relation ?place ?placed ?category {{
                     ?episode whose:week {rdf.node("week", item, week)} ;
                         prov:endedAtTime ?end ; whose:relation ?relation
-                    OPTIONAL {{ ?episode whose:place ?place }} OPTIONAL {{ ?episode whose:seenAs ?category }} }}"""
+                    OPTIONAL {{ ?episode whose:place ?place }} OPTIONAL {{ ?episode whose:placedAt ?placed }}
+                    OPTIONAL {{ ?episode whose:seenAs ?category }} }}"""
             ):
                 _, person, start = rdf.path_of(iri)
-                place = rdf.id_of(place) if place else ""
-                uses[iri] = Use(int(start), rdf.read_date_time(end), person, relation, place, category or "")
+                ended = rdf.read_date_time(end)
+                where = (rdf.read_date_time(placed) if placed else ended, rdf.id_of(place)) if place else None
+                uses[iri] = Use(int(start), ended, person, relation, where, category or "")
             if len(uses) >= newest:
                 break
         return sorted(sorted(uses.values(), key=lambda use: (use.end, use.person))[-newest:])

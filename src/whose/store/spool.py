@@ -50,4 +50,7 @@ def _database(path: Path) -> Iterator[sqlite3.Connection]:
         with closing(sqlite3.connect(path)) as database:
             yield database
     except sqlite3.Error as error:
-        raise StoreError(f"cannot use {path} ({error}); check the disk's space and permissions") from error
+        raise StoreError(
+            f"cannot use {path} ({error}); check the disk's space. "
+            "If the file is damaged, delete it and ingest the last log again"
+        ) from error

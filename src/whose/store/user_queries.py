@@ -41,7 +41,8 @@ def may_read_named_graphs(query: str) -> bool:
 
 
 def check(query: str) -> None:
-    if len(query) > LONGEST_QUERY or len(_STRUCTURE.findall(_TEXT.sub("", query))) > MOST_MARKS:
+    syntax = _TEXT.sub("", query[:LONGEST_QUERY])
+    if len(query) > LONGEST_QUERY or len(_STRUCTURE.findall(syntax)) > MOST_MARKS:
         raise InputError(
             f"the query is over {LONGEST_QUERY:,} characters or {MOST_MARKS:,} brackets, "
             "operators and separators; split it up"
@@ -51,10 +52,12 @@ def check(query: str) -> None:
     defused = re.sub(r"(?i)(?<=ser)v(?=ice)", "w", query)
     try:
         pyoxigraph.Store().query(defused, prefixes=PREFIXES)
+    except RuntimeError as error:
+        raise InputError(f"the query cannot be run: {error}") from None
     except (SyntaxError, UnicodeError) as error:
-        if re.search(r"(?i)\b(insert|delete|load|clear|drop)\b", query):
+        if re.search(r"(?i)\b(insert|delete|load|clear|drop)\b", syntax):
             raise InputError("a query can only read: use SELECT, ASK, CONSTRUCT or DESCRIBE") from None
-        if defused != query:
+        if "service" in syntax.lower():
             raise InputError("the query uses SERVICE or is not valid; it may only read this home") from None
         raise InputError(f"the query is not valid SPARQL: {str(error)[:200]}") from None
 

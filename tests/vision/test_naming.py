@@ -1,0 +1,72 @@
+"""Who a track is taken to be, with made-up embeddings over a real store."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from whose.knowledge import known_looks
+from whose.perception.gallery import Limits
+from whose.perception.geometry import Box
+from whose.perception.naming import Namer
+from whose.perception.tracks import Carry, PersonTrack, ThingTrack
+from whose.perception.watcher import Handling, Report
+
+ANN, OTHER, MUG = np.eye(3, dtype=np.float32)
+ANYWHERE = Box(0, 0, 1, 1), Box(0, 0, 1, 1), MUG
+
+
+@pytest.fixture
+def home(kb, monkeypatch):
+    model = SimpleNamespace(limits=Limits(0.5, 0.6), fingerprint="made-up")
+    monkeypatch.setattr(known_looks, "load_face_embedder", lambda _: model)
+    monkeypatch.setattr(known_looks, "load_embedder", lambda _: model)
+    return kb._sight._known
+
+
+def person(face=None, **details):
+    views = [] if face is None else [face, face]
+    return PersonTrack(*ANYWHERE, **{"looks": 9, "looks_in_front": 9, "ended": True, "views": views, **details})
+
+
+def holding(track):
+    return Report([track], [Handling(ThingTrack(*ANYWHERE, views=[MUG]), "cup", 1, [Carry(0, track, "holds")])])
+
+
+def holders(namer, report):
+    return [sighting.person for sighting in namer.sightings(report)]
+
+
+def test_another_face_than_the_named_persons_is_someone_else(home, caplog):
+    home.faces.learn(home.person("ann"), [ANN])
+    namer = Namer(home, "ann")
+    assert [holders(namer, holding(person(face))) for face in (OTHER, OTHER, ANN)] == [["person-1"]] * 2 + [["ann"]]
+    assert caplog.text.count("not the one known as ann's") == 1
+
+
+def test_a_known_face_goes_before_a_misspelt_name(kb, home, caplog):
+    home.faces.learn(home.person("anne"), [ANN])
+    assert holders(Namer(home, "ann"), holding(person(ANN))) == ["anne"]
+    assert "recorded as anne" in caplog.text
+    kb.rename("anne", "ann")
+
+
+def test_a_made_up_persons_face_follows_when_they_are_joined(kb, home, caplog):
+    assert holders(Namer(home, None), holding(person(ANN))) == ["person-1"]
+    assert holders(Namer(home, "ann"), holding(person(ANN))) == ["ann"]
+    assert "whose rename person-1" in caplog.text
+    kb.rename("person-1", "ann")
+    assert holders(Namer(home, None), holding(person(ANN))) == ["ann"]
+    assert holders(Namer(home, None), holding(person(OTHER))) == ["person-2"]
+
+
+def test_someone_seen_beside_the_named_person_is_not_them(home):
+    assert holders(Namer(home, "ann"), holding(person(not_identities={"ann"}))) == ["person-1"]
+
+
+def test_a_face_that_shows_late_claims_what_was_carried_before(home):
+    home.faces.learn(home.person("ann"), [ANN])
+    namer, turned_away = Namer(home, None), person(ended=False)
+    assert holders(namer, holding(turned_away)) == []
+    turned_away.views += [ANN, ANN]
+    assert holders(namer, Report([turned_away], [])) == ["ann"]

@@ -12,7 +12,7 @@ from whose.errors import ModelError
 def needing_vision() -> Iterator[None]:
     # Both are read when their library is first imported.
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    # PyTorch's threads would spin while they wait, which is ten times slower beside a robot's other programs.
+    # PyTorch's threads would spin while they wait, which is far slower beside a robot's other programs.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     try:
         yield

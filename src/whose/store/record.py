@@ -44,7 +44,10 @@ class Record:
 
     def introduce(self, kind: Kind, name: str, category: str | None = None) -> str:
         """Make sure that a person or item exists, with no sighting needed, and return its id."""
-        entity = self._directory.find(kind, name) or Entity(kind, name_key(name), name)
+        known = self._directory.find(kind, name)
+        if known and not category:
+            return known.id
+        entity = known or Entity(kind, name_key(name), name)
         change = rdf.Change()
         if category:
             change.patterns.append(f"{entity.node} whose:enrolledAs ?old")

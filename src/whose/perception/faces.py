@@ -11,9 +11,9 @@ import numpy as np
 
 from whose.errors import ModelError
 from whose.perception.bodies import Body
+from whose.perception.face_finder import load_face_finder
 from whose.perception.gallery import Limits
 from whose.perception.geometry import Box, Floats, Image, unit
-from whose.perception.landmarks import load_landmarker
 from whose.perception.models import fingerprint, model_folder
 
 _SFACE = "face_recognition_sface_2021dec.onnx"
@@ -51,7 +51,7 @@ class FaceEmbedder(Protocol):
 def _faces_in(image: Image, region: Box) -> list[Face]:
     return [
         Face(Box.around(mesh), np.stack([mesh[numbers].mean(axis=0) for numbers in _FIVE_POINTS]))
-        for mesh in load_landmarker().faces(image, region)
+        for mesh in load_face_finder().faces(image, region)
     ]
 
 

@@ -7,9 +7,9 @@ from whose.errors import AccessError, InputError, ModelError, StoreError, Unreac
 from whose.ontology.categories import Category
 from whose.ontology.happenings import Change, Command, Standing
 from whose.ontology.results import CypherResult, QueryResult
+from whose.ontology.seen import Carried
 from whose.ontology.values import (
     Added,
-    Carried,
     Episode,
     Event,
     Goal,

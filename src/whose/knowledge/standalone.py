@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from whose.knowledge.extras import needing_vision, needing_voice
 from whose.ontology.categories import Vocabulary
-from whose.ontology.values import Carried
+from whose.ontology.seen import Carried
 from whose.perception.models import Models
 
 if TYPE_CHECKING:

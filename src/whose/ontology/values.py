@@ -16,7 +16,6 @@ Relation = Literal["holds", "wears"]
 Method = Literal["default", "paper"]
 Cause = Literal["own use", "borrowing", "tidying", "odd day", "helping", "overruled"]
 Status = Literal["goal", "answer", "noted", "clarify", "unknown", "refused", "unsupported"]
-Corners = tuple[float, float, float, float]
 Matrix = dict[str, Counter[str]]
 """Joint sightings: for each item, a column of counts by person."""
 Progress = Callable[[int, int | None], None]
@@ -220,17 +219,6 @@ class Watched:
     def __add__(self, other: "Watched") -> "Watched":
         seconds = round(self.seconds + other.seconds, 2)
         return Watched(self.frames + other.frames, seconds, self.episodes + other.episodes)
-
-
-@dataclass(frozen=True)
-class Carried:
-    """Something that a person holds or wears in a picture. Boxes are x1, y1, x2, y2 in pixels."""
-
-    category: str
-    relation: Relation
-    item_box: Corners
-    person_box: Corners
-    confidence: float
 
 
 @dataclass(frozen=True)

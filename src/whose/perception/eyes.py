@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from whose.ontology.categories import Vocabulary
-from whose.ontology.values import Carried, Corners
+from whose.ontology.seen import Carried, Corners
 from whose.perception.bodies import Anchor, Body, find_bodies
 from whose.perception.carrying import WORN_AT, Hold, hold_on
 from whose.perception.detector import PERSON, Detection, load_detector

@@ -71,6 +71,13 @@ class Box(NamedTuple):
         return (fractions * self.extent + (self.x1, self.y1)).astype(np.float32)
 
 
+class Depth(NamedTuple):
+    metres: Floats
+    """For each pixel of a picture. NaN where it is not known."""
+    focal_length: float
+    """In pixels."""
+
+
 def cut_out(image: Image, box: Box, width: int, height: int | None = None) -> Image:
     """The box at this size. Beyond the picture's edge it is grey."""
     height = height or width

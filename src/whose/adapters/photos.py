@@ -1,43 +1,136 @@
-"""Photos, as upright RGB arrays."""
+"""Photos as people bring them, as upright RGB arrays, with their depth if they have one."""
 
+import io
+import math
 import os
 import warnings
+from contextlib import suppress
+from dataclasses import dataclass, field
+from numbers import Real
+from typing import Any
 
 import numpy as np
+import pi_heif
+from numpy.typing import NDArray
 from PIL import Image as Pillow
-from PIL import ImageOps, UnidentifiedImageError
+from PIL import ImageCms, ImageOps, UnidentifiedImageError
 
 from whose.errors import InputError
-from whose.perception.geometry import Image
+from whose.perception.geometry import Depth, Image
 
-Photo = str | os.PathLike[str] | Image
+PlainPhoto = str | os.PathLike[str] | Image
 
 MOST_PIXELS = 120_000_000
 
+_MILLIMETRES = 1000
+
+pi_heif.register_heif_opener()
+
+
+@dataclass(frozen=True, eq=False)
+class DepthPhoto:
+    """A photo from a depth camera."""
+
+    photo: PlainPhoto
+    depth: NDArray[Any] = field(repr=False)
+    """For each pixel of the upright photo: metres as floats, or millimetres as uint16. 0 or NaN where unknown."""
+    focal_length: float
+    """In pixels of the photo."""
+
+    def __post_init__(self) -> None:
+        depth = self.depth
+        if not isinstance(depth, np.ndarray) or depth.ndim != 2 or not (depth.dtype.kind == "f" or _is_16_bit(depth)):
+            raise InputError(
+                f"depth is an array of rows x columns, in metres as floats or millimetres as uint16, not {_kind(depth)}"
+            )
+        if (np.isfinite(depth) & (depth < 0)).any():
+            raise InputError("depth cannot be negative; put 0 or NaN where it is unknown")
+        if not isinstance(self.focal_length, Real) or not 0 < self.focal_length < math.inf:
+            raise InputError(f"the focal length is a positive number of pixels, not {self.focal_length!r}")
+
+
+Photo = PlainPhoto | DepthPhoto
+
 
 def read_photo(photo: Photo) -> Image:
-    if isinstance(photo, np.ndarray):
-        if photo.dtype != np.uint8 or photo.ndim != 3 or photo.shape[2] != 3 or not photo.size:
-            raise InputError(f"a photo's array is rows x columns x RGB of uint8, not {photo.shape} of {photo.dtype}")
-        return np.ascontiguousarray(photo)
+    if isinstance(photo, DepthPhoto):
+        image = read_photo(photo.photo)
+        if photo.depth.shape != image.shape[:2]:
+            raise InputError(
+                f"the depth has {photo.depth.shape} rows and columns, and the upright photo {image.shape[:2]}; "
+                "align the depth to the photo"
+            )
+        return image
+    return _from_file(photo) if isinstance(photo, str | os.PathLike) else _from_array(photo)
+
+
+def read_depth(photo: Photo) -> Depth | None:
+    """None for a plain photo. It is `read_photo` that checks the depth's size against the photo's."""
+    if not isinstance(photo, DepthPhoto):
+        return None
+    metres = photo.depth.astype(np.float32)
+    if _is_16_bit(photo.depth):
+        metres /= _MILLIMETRES
+    # ROS marks what is too near or too far with an infinity.
+    metres[(metres == 0) | np.isinf(metres)] = np.nan
+    return Depth(metres, float(photo.focal_length))
+
+
+def _from_array(array: object) -> Image:
+    if isinstance(array, np.ndarray) and array.dtype == np.uint8 and array.size:
+        if array.shape[2:] == (3,):
+            return np.ascontiguousarray(array)
+        if array.ndim == 2 or array.shape[2:] in ((1,), (4,)):
+            return _rgb(Pillow.fromarray(array[..., 0] if array.shape[2:] == (1,) else array))
+    raise InputError(f"a photo is a path, or an array of rows x columns of uint8 grey, RGB or RGBA, not {_kind(array)}")
+
+
+def _from_file(path: str | os.PathLike[str]) -> Image:
     try:
         with warnings.catch_warnings():
-            warnings.simplefilter("ignore", Pillow.DecompressionBombWarning)
-            with Pillow.open(photo) as opened:
-                if opened.width * opened.height > MOST_PIXELS:
+            # Pillow warns of sizes that we allow, and of damaged metadata that we do not use.
+            warnings.filterwarnings("ignore", module="PIL")
+            with Pillow.open(path) as picture:
+                if picture.width * picture.height > MOST_PIXELS:
                     raise Pillow.DecompressionBombError
-                return _rgb(ImageOps.exif_transpose(opened))
+                # A HEIC is turned by its decoder, which then resets the tag.
+                ImageOps.exif_transpose(picture, in_place=True)
+                return _rgb(picture)
     except Pillow.DecompressionBombError:
-        raise InputError(f"{photo} has over {MOST_PIXELS:,} pixels; scale it down") from None
+        raise InputError(f"{path} has over {MOST_PIXELS:,} pixels; scale it down") from None
     except UnidentifiedImageError:
-        raise InputError(f"{photo} is not a photo that can be read; save it as JPEG or PNG") from None
-    except (OSError, SyntaxError, ValueError) as error:
-        raise InputError(f"cannot read {photo} ({getattr(error, 'strerror', None) or error}); check the file") from None
+        raise InputError(f"{path} is not a photo that can be read; save it as JPEG or PNG") from None
+    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
+        cause = getattr(error, "strerror", None) or str(error).strip()
+        raise InputError(f"cannot read {path} ({cause}); check the file") from None
 
 
 def _rgb(picture: Pillow.Image) -> Image:
-    if picture.mode.startswith("I;16"):
-        picture = Pillow.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
+    profile = picture.info.get("icc_profile")
+    if picture.mode.startswith("I"):
+        picture = Pillow.fromarray((np.asarray(picture).clip(0, 0xFFFF) >> 8).astype(np.uint8))
     if picture.has_transparency_data:
-        picture = Pillow.alpha_composite(Pillow.new("RGBA", picture.size, "white"), picture.convert("RGBA"))
-    return np.array(picture.convert("RGB"))
+        see_through, picture = picture.convert("RGBA"), Pillow.new("RGB", picture.size, "white")
+        picture.paste(see_through, mask=see_through)
+    if profile:
+        picture = _in_srgb(picture, profile)
+    return np.array(picture if picture.mode == "RGB" else picture.convert("RGB"))
+
+
+def _in_srgb(picture: Pillow.Image, profile: bytes) -> Pillow.Image:
+    """Phones save a wider range of colours than a robot's camera gives, and colour tells things apart."""
+    with suppress(OSError, ImageCms.PyCMSError):  # With a broken profile, the photo is still of use.
+        source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
+        if "sRGB" not in ImageCms.getProfileDescription(source):
+            return (
+                ImageCms.profileToProfile(picture, source, ImageCms.createProfile("sRGB"), outputMode="RGB") or picture
+            )
+    return picture
+
+
+def _is_16_bit(array: NDArray[Any]) -> bool:
+    return bool(np.issubdtype(array.dtype, np.uint16))
+
+
+def _kind(value: object) -> str:
+    return f"{value.shape} of {value.dtype}" if isinstance(value, np.ndarray) else f"a {type(value).__name__}"

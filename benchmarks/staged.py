@@ -1,0 +1,89 @@
+"""From pixels to owners: watch days of staged footage with nothing enrolled, and score what was learned."""
+
+import argparse
+import importlib.util
+import os
+import sys
+import tempfile
+from contextlib import nullcontext
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+
+from staging import RATE
+from staging.scoring import score
+from staging.script import PLACES, write_script
+from tqdm import tqdm
+
+import whose
+
+from footage import write_clip
+from tables import table
+
+
+def arguments():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=0, help="for other actors, outfits and scenes")
+    parser.add_argument("--days", type=int, default=5)
+    parser.add_argument("--twins", action="store_true", help="add an exact copy of one cup, with another owner")
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep the home and the clips in a new folder")
+    options = parser.parse_args()
+    if options.days < 1:
+        parser.error("--days must be 1 or more")
+    if options.keep and (options.keep / "home").exists():
+        parser.error(f"{options.keep} has a home in it already; name another folder")
+    return options
+
+
+def models():
+    if os.environ.get("WHOSE_FACE_MODEL"):
+        return whose.Models()
+    dlib_weights = Path(importlib.util.find_spec("face_recognition_models").origin).with_name("models")
+    return whose.Models(faces=str(dlib_weights))
+
+
+def watch(scenes, kb, folder):
+    """The seconds that watching took, without staging and start-up."""
+    seconds = 0
+    for scene in tqdm(scenes, unit="scene", leave=False, disable=None):
+        clip = write_clip(folder / f"{scene.start:%m-%d-%H%M}.mp4", scene.frames(), RATE)
+        seconds += kb.watch(clip, start=scene.start, place=PLACES[scene.room]).seconds
+    return seconds
+
+
+def counted(things):
+    return f"{len(things)} ({', '.join(map(str, things))})" if things else "0"
+
+
+def figures(script, result):
+    yield "items with the right owner", f"{result.right_owner:.2f}", "0.90 or more"
+    yield "items without", counted(result.wrong), ""
+    yield "identities per real item", f"{result.identities_per_item:.2f}", "1.2 at most"
+    yield "identities per real person", f"{result.identities_per_person:.2f}", "1.2 at most"
+    yield "real items merged into another", counted(result.merged), ""
+    yield "owners that are sure and wrong", counted(result.sure_and_wrong), ""
+    yield "handlings recorded", f"{result.recorded:.2f}", ""
+    yield "handlings recorded with the wrong person", f"{result.with_wrong_person:.2f}", ""
+    if script.twins:
+        rows = result.twin_rows
+        reported = sum(bool(getattr(row, "look_alikes", ())) for row in rows)
+        yield "twins' identities with a sure owner", counted([row.item for row in rows if row.sure]), "0"
+        yield "twins' identities that report look-alikes", f"{reported} of {len(rows)}", "all"
+
+
+def main():
+    options = arguments()
+    script = write_script(options.seed, options.days, twins=options.twins)
+    with nullcontext(options.keep) if options.keep else tempfile.TemporaryDirectory() as folder:
+        clips = Path(folder, "clips")
+        clips.mkdir(parents=True, exist_ok=True)
+        with whose.KnowledgeBase(Path(folder, "home"), create=True, models=models()) as kb:
+            seconds = watch(script.scenes, kb, clips)
+            result = score(script, kb)
+    looks = sum(scene.looks for scene in script.scenes)
+    print(f"Seed {options.seed}: {len(script.owners)} items, {len(script.scenes)} scenes, {looks} looks.\n")
+    table(("staged footage", "measured", "target"), [*figures(script, result), ("seconds", f"{seconds:.0f}", "")])
+
+
+if __name__ == "__main__":
+    main()

@@ -23,7 +23,7 @@ PEOPLE = "SELECT ?name { [] a whose:Person ; rdfs:label ?name }"
 def home(kb, tmp_path):
     kb.ingest(diary({**daily_life(10), "cup-1": "A|AB|" * 5}))
     kb.observe("Zebedee", "cup-1", place="quarantine", sensor="door", confidence=0.5, time=at(days=4, hours=6))
-    galleries.write(galleries.gallery_file(tmp_path / "home", "person", "model"), FACES, str)
+    galleries.write(galleries.gallery_file(tmp_path / "home", "faces", "model"), FACES, str)
     kb.define("thermos", words=["flask"])
     kb.state("keys-1", "cy")
     kb.withdraw("bob", "cup-1")
@@ -77,7 +77,7 @@ def test_a_restore_gives_the_same_answers_here_and_elsewhere(home, tmp_path):
     home.backup(tmp_path / "backup.zip")
     home.observe("gus", "hat-9")
     home.merge("bob", "ann")
-    galleries.write(galleries.gallery_file(tmp_path / "home", "item", "later"), FACES, str)
+    galleries.write(galleries.gallery_file(tmp_path / "home", "things", "later"), FACES, str)
     with whose.KnowledgeBase(tmp_path / "other", create=True) as other:
         for kb, folder in ((home, "home"), (other, "other")):
             kb.restore(tmp_path / "backup.zip")

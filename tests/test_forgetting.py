@@ -26,7 +26,7 @@ def test_nothing_is_left_on_disk(kb, tmp_path):
     folder = tmp_path / "home"
     kb.ingest(diary(HOME))
     add_secrets(kb)
-    faces = galleries.gallery_file(folder, "person", "any-model")
+    faces = galleries.gallery_file(folder, "faces", "any-model")
     galleries.write(faces, {"z3bbo": FACE, "ann": FACE + 1}, lambda name: name)
     kb.merge("z3bbo", "zebedee")
     kb.mark("zebedee", "visitor")

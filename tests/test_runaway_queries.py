@@ -81,7 +81,7 @@ def test_no_query_sees_a_face(home, tmp_path):
     before = everything(home), home.cypher("MATCH (n) RETURN properties(n) ORDER BY n.iri")
     home.close()
     views = {"ann": np.full((1, 64), 0.125, np.float32)}
-    galleries.write(galleries.gallery_file(tmp_path / "home", "person", "model"), views, str)
+    galleries.write(galleries.gallery_file(tmp_path / "home", "faces", "model"), views, str)
     with whose.KnowledgeBase(tmp_path / "home") as again:
         assert (everything(again), again.cypher("MATCH (n) RETURN properties(n) ORDER BY n.iri")) == before
 

@@ -54,9 +54,9 @@ def live_in(kb, folder):
     extras = [("bob", "cup-1"), ("ann", "hat-1"), ("Zoë", "cup-2"), ("robert", "phone-1"), ("bob", "mug-1")]
     for number, (person, item) in enumerate([*extras, ("ann", "remote-1"), ("zebedee", "cup-1")]):
         kb.observe(person, item, time=day(number, hours=9))
-    for kind, ids in (("person", ["ann", "robert", "zebedee"]), ("item", ["cup-1"])):
+    for album, ids in (("faces", ["ann", "robert", "zebedee"]), ("things", ["cup-1"])):
         views = {each: np.arange(8, dtype=np.float32).reshape(2, 4) + n for n, each in enumerate(ids)}
-        galleries.write(galleries.gallery_file(folder, kind, MODEL), views, lambda each: each)
+        galleries.write(galleries.gallery_file(folder, album, MODEL), views, lambda each: each)
 
     kb.forget("zebedee")
     kb.state("cup-2", "bob", since=day(1))
@@ -84,7 +84,7 @@ def lasting_answers(kb, folder):
     with kb._turn() as home:
         statements = [[entry.number, entry.time, json.loads(entry.says)] for entry in home.store.statements.entries]
         is_buried = any(each.is_of("person", "zebedee") for each in home.store.tombstones.all)
-    looks = {kind: galleries.read(galleries.gallery_file(folder, kind, MODEL), str) for kind in ("person", "item")}
+    looks = {each: galleries.read(galleries.gallery_file(folder, each, MODEL), str) for each in ("faces", "things")}
     named = "SELECT ?name {{ [] a whose:{} ; rdfs:label ?name }}"
     answers = {
         "sightings": sorted(",".join(row[column] for column in columns) for row in sightings),

@@ -26,6 +26,7 @@ class Home:
         with ExitStack() as opened:
             opened.callback(store.close)
             self.learner = Learner(store)
+            store.unnamed.adopt_earlier_ones(store.folder)
             opened.pop_all()
         self.published = PublishedMethod(store)
         self.answers = Answers(store, self.learner, self.published)
@@ -68,7 +69,7 @@ class Home:
         vars(self).pop("talking", None)
         conversations.discard(self.store.folder)
         if entity:
-            forget(self.store, entity)
+            forget(self.store, [entity])
         else:
             forget_speaker(self.store, name)
         self.catch_up()

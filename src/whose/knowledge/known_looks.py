@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from whose.errors import UnreachableError
 from whose.knowledge.registry import Registry, checksum
 from whose.ontology.categories import Vocabulary
-from whose.ontology.names import Kind, is_made_up, name_key
+from whose.ontology.names import Album, Kind, is_made_up, name_key
 from whose.ontology.times import now
 from whose.perception.appearance import Embedder, load_embedder
 from whose.perception.faces import FaceEmbedder, load_face_embedder
@@ -89,7 +89,8 @@ class KnownLooks:
         views = copy.gallery.views
         held = ((subject, galleries.as_bytes(rows)) for subject, rows in views.items())
         learned = {subject: rows for subject, rows in held if checksum(rows) != copy.checksums.get(subject)}
-        looks = self._registry.exchange_looks(kind, copy.model, copy.checksums, learned)
+        album: Album = "faces" if kind == "person" else "things"
+        looks = self._registry.exchange_looks(album, copy.model, copy.checksums, learned)
         for subject, rows in looks.changed.items():
             if rows:
                 views[subject], copy.checksums[subject] = galleries.from_bytes(rows), checksum(rows)

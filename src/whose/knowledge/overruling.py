@@ -6,7 +6,7 @@ from dataclasses import replace
 from whose.errors import InputError
 from whose.ontology.days import ALWAYS, Period, Span, When, span_of
 from whose.ontology.names import KINDS, Kind, is_made_up, name_key, tidy_name
-from whose.ontology.statements import NOBODY, ROLES, Claim, Correction, Mark, Role, Said
+from whose.ontology.statements import NOBODY, ROLES, Claim, Correction, Mark, Recognition, Role, Said
 from whose.ontology.times import now
 from whose.ontology.values import Statement, Use, required_name
 from whose.query.recap import recap
@@ -47,7 +47,7 @@ class Overruling:
             raise InputError(f"there is no role {role!r}; choose from {', '.join(ROLES)}")
         name = required_name(person, "person")
         known = self._directory.find("person", name)
-        entity = known or Entity("person", name_key(name), name)
+        entity = known or Entity.named("person", name)
         return self._tell(Mark(entity.id, role, introduces=not known), [] if known else [entity])
 
     def withdraw(self, person: str, item: str | None, period: Period) -> Statement:
@@ -95,7 +95,7 @@ class Overruling:
         entity, new = self._directory.one_called(old, [kind] if kind else KINDS), tidy_name(new, "new name")
         holder = self._directory.find(entity.kind, new)
         if holder is None or holder == entity:
-            self._store.put(replace(entity, name=new, first_seen=None))
+            self._store.put(replace(entity, name=new, first_seen=None, last_met=None))
         elif entity.kind == "person" and is_made_up(entity.name):
             self.merge(entity.id, holder.id, "person")
         else:
@@ -109,7 +109,12 @@ class Overruling:
         return [recap(entry, self._directory) for entry in self._store.statements.entries]
 
     def undo(self, number: int | None) -> Statement:
-        entries = [entry for entry in self._store.statements.entries if number in (None, entry.number)]
+        """With no number, the last that a person made."""
+        entries = [
+            entry
+            for entry in self._store.statements.entries
+            if entry.number == number or (number is None and not isinstance(entry.said, Recognition))
+        ]
         if not entries:
             raise InputError(f"there is no statement {number or 'to undo'}; `whose statements` lists them")
         undone = recap(entries[-1], self._directory)

@@ -1,13 +1,14 @@
 """Whom and what a home knows, for a camera in this process or another."""
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 from whose.errors import InputError
+from whose.knowledge import strangers
 from whose.knowledge.operations import Front, operation
 from whose.ontology.categories import Definition
-from whose.ontology.names import KINDS, Kind, name_key, tidy_name
+from whose.ontology.names import ALBUMS, KINDS, Album, Kind, name_key, tidy_name
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,10 @@ class Roll:
     categories: dict[str, str]
     """These two by id."""
     definitions: list[Definition]
+    look_alikes: dict[str, list[str]] = field(default_factory=dict)
+    """By id, for the items that have any."""
+    unnamed: list[str] = field(default_factory=list)
+    """The ids of the people whom a camera made up, and nobody has named."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,8 @@ class Registry(Front):
                 directory.names(),
                 {item: category for item, (category, _) in home.store.beliefs.owners.items()},
                 list(home.learner.definitions),
+                home.store.look_alikes.by_item(),
+                sorted(each.id for each in home.store.unnamed.all()),
             )
 
     @operation("adds", public=False)
@@ -49,20 +56,47 @@ class Registry(Front):
     def make_up(self, kind: Kind, stem: str) -> str:
         """Add one with a name such as `cup-3`. Gives its id."""
         with self._turn(learned=False) as home:
+            if kind == "person":
+                return home.store.unnamed.make_up(tidy_name(stem))
             return home.store.introduce(kind, home.store.directory.unused_name(kind, tidy_name(stem)))
 
     @operation("adds", public=False)
-    def exchange_looks(self, kind: Kind, model: str, known: dict[str, int], learned: dict[str, bytes]) -> Looks:
+    def meet(self, people: list[str]) -> None:
+        """A camera sees these people now, so the unnamed among them are kept for longer."""
+        with self._turn(learned=False) as home:
+            home.store.unnamed.meet(people)
+
+    @operation("adds", public=False)
+    def recognise_as(self, unnamed: str, person: str) -> bool:
+        """Merge somebody made up into the person whose clothes they wore. Gives whether the two are now one.
+
+        It is refused once they have a name or a face, or the family has said anything about them or undone this.
+        """
+        with self._turn(learned=False) as home:
+            return strangers.recognise_as(home.store, unnamed, person)
+
+    @operation("adds", public=False)
+    def note_look_alikes(self, item: str, alike: list[str]) -> None:
+        """Set the items that a camera cannot tell from this one. What was forgotten meanwhile is passed over."""
+        with self._turn(learned=False) as home:
+            found, *others = (home.store.directory.find("item", each) for each in (item, *alike))
+            if found:
+                home.store.look_alikes.note(found.id, [each.id for each in others if each])
+
+    @operation("adds", public=False)
+    def exchange_looks(self, album: Album, model: str, known: dict[str, int], learned: dict[str, bytes]) -> Looks:
         """`known` has the checksums of the views that the caller last got.
 
         What it has `learned` is taken only where those still hold, so it cannot bring back a face that was forgotten.
+        An empty array removes a subject's views.
         """
         from whose.store import galleries
 
-        if kind == "place" or name_key(model) != model or not model.replace("-", "").isalnum():
-            raise InputError(f"there are no looks of a {kind} by the model {model!r}; upgrade this client")
+        if album not in ALBUMS or name_key(model) != model or not model.replace("-", "").isalnum():
+            raise InputError(f"there are no {album} by the model {model!r}; upgrade this client")
+        kind = ALBUMS[album]
         with self._turn(learned=False) as home:
-            directory, path = home.store.directory, galleries.gallery_file(home.store.folder, kind, model)
+            directory, path = home.store.directory, galleries.gallery_file(home.store.folder, album, model)
             id_for, present = partial(directory.id_for, kind), {each.id for each in directory.all(kind)}
             views = galleries.read(path, id_for)
             sums = {subject: checksum(galleries.as_bytes(rows)) for subject, rows in views.items()}
@@ -74,7 +108,7 @@ class Registry(Front):
             if taken:
                 # The graph goes first, so that no gallery on disk ever names somebody whom the graph lacks.
                 home.store.graph.save()
-                galleries.write(path, views | taken, id_for)
+                galleries.write(path, views | taken, id_for, are_lasting=album != "outfits")
                 views = galleries.read(path, id_for)
         stored = dict.fromkeys([*known, *learned], b"") | {each: galleries.as_bytes(views[each]) for each in views}
         changed = {each: rows for each, rows in stored.items() if each in learned or checksum(rows) != known.get(each)}

@@ -9,6 +9,10 @@ from whose.errors import InputError
 
 Kind = Literal["person", "item", "place"]
 KINDS: tuple[Kind, ...] = ("person", "item", "place")
+Album = Literal["faces", "outfits", "things"]
+"""A set of embeddings. An outfit is what somebody wears today."""
+ALBUMS: dict[Album, Kind] = {"faces": "person", "outfits": "person", "things": "item"}
+"""By album, what it has the looks of."""
 LONGEST_NAME = 200
 
 _INVISIBLE = re.compile(r"[\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")

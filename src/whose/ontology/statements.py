@@ -50,6 +50,11 @@ class Correction:
 
 
 @dataclass(frozen=True)
+class Recognition(Correction):
+    """A merge that the robot concluded by itself: somebody whose face it never saw wore another's clothes."""
+
+
+@dataclass(frozen=True)
 class Mark:
     """What a person is to the home."""
 
@@ -102,7 +107,13 @@ class HouseRule:
     allows: bool
 
 
-Said = Claim | Correction | Mark | Plea | Placing | Looks | Alias | HouseRule
+Said = Claim | Correction | Recognition | Mark | Plea | Placing | Looks | Alias | HouseRule
+
+
+def people_in(said: Said) -> set[str]:
+    fields = vars(said)
+    named = [*map(fields.get, ("person", "to_person", "by", "of")), *fields.get("people", ())]
+    return set(filter(None, [*named, *fields.get("despite", ())]))
 
 
 def readings(corrections: Iterable[Correction], person: str, item: str, time: Milliseconds) -> Iterator[Pair]:

@@ -2,7 +2,18 @@
 
 from whose.ontology.days import local
 from whose.ontology.names import Kind
-from whose.ontology.statements import NOBODY, Alias, Claim, Correction, HouseRule, Looks, Mark, Placing, Plea
+from whose.ontology.statements import (
+    NOBODY,
+    Alias,
+    Claim,
+    Correction,
+    HouseRule,
+    Looks,
+    Mark,
+    Placing,
+    Plea,
+    Recognition,
+)
 from whose.ontology.times import MINUTE
 from whose.ontology.values import Statement
 from whose.query import wording
@@ -26,6 +37,8 @@ def recap(entry: Entry, directory: Directory) -> Statement:
         person, item = said.person and called("person", said.person), said.item and called("item", said.item)
         to_person = said.to_person and called("person", said.to_person)
         to_item = said.to_item and called("item", said.to_item)
+        if isinstance(said, Recognition):
+            return f"I concluded from their clothes that {person} is {to_person}."
         if said.merges:
             return f"{person or item} is {to_person or to_item}."
         ends = (("from", said.since), ("until", said.until))

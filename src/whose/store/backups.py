@@ -13,6 +13,7 @@ from typing import IO
 import pyoxigraph
 
 from whose.errors import InputError
+from whose.ontology.names import ALBUMS
 from whose.store import journal, tombstones
 from whose.store.embedded import EmbeddedGraph
 from whose.store.folder import FORMAT, RESTORED, check_room, sync
@@ -20,8 +21,9 @@ from whose.store.graph import Graph
 from whose.store.snapshots import Snapshot, SnapshotReader
 
 _MANIFEST, _TRIPLES = "whose-backup.json", "graph.nt"
-_KEPT_FILES = re.compile(rf"(faces|things)-[\w-]+\.npz|habits\.npz|{journal.FILE}|{tombstones.FILE}")
-_REPLACED_FILES = re.compile(rf"(faces|things)-.*|habits\..*|{journal.FILE}.*|spool\..*|conversations\..*")
+_ALBUM = "|".join(ALBUMS)
+_KEPT_FILES = re.compile(rf"({_ALBUM})-[\w-]+\.npz|habits\.npz|{journal.FILE}|{tombstones.FILE}")
+_REPLACED_FILES = re.compile(rf"({_ALBUM})-.*|habits\..*|{journal.FILE}.*|spool\..*|conversations\..*")
 
 
 def copy_files(folder: Path, to: Path) -> None:

@@ -23,6 +23,14 @@ class Entity:
     enrolled_as: str | None = None
     merged_into: str | None = None
     """The id of what it turned out to be. Its names then stand for that."""
+    last_met: Milliseconds | None = None
+    """On the wall clock. Only somebody whom a camera made up has one, until they are given a name."""
+    is_kept_apart: bool = False
+    """Whether the family has undone the robot's conclusion that this is somebody else."""
+
+    @classmethod
+    def named(cls, kind: Kind, name: str) -> "Entity":
+        return cls(kind, name_key(name), name)
 
     @property
     def node(self) -> str:
@@ -42,6 +50,10 @@ class Entity:
             facts.append(f"whose:firstSeen {rdf.date_time(self.first_seen)}")
         if self.enrolled_as:
             facts.append(f"whose:enrolledAs {rdf.text(self.enrolled_as)}")
+        if self.last_met is not None:
+            facts.append(f"whose:lastMet {rdf.date_time(self.last_met)}")
+        if self.is_kept_apart:
+            facts.append("whose:keptApart true")
         return facts
 
 
@@ -59,13 +71,15 @@ class Directory:
             "OPTIONAL { ?it whose:firstSeen ?seen } OPTIONAL { ?it whose:enrolledAs ?word } "
             "OPTIONAL { ?it whose:mergedInto ?into }"
         )
+        met = {iri: rdf.read_date_time(time) for iri, time in graph.select("SELECT ?it ?at { ?it whose:lastMet ?at }")}
+        apart = {iri for (iri,) in graph.select("SELECT ?it { ?it whose:keptApart [] }")}
         for named in ("?it whose:formerName ?name", *(f"?it a whose:{k.title()} ; rdfs:label ?name" for k in KINDS)):
             for iri, name, seen, word, into in graph.select(
                 f"SELECT ?it ?name ?seen ?word ?into {{ {named} {details} }}"
             ):
                 kind = next(kind for kind in KINDS if iri.startswith(rdf.node(kind)[1:-1]))
                 seen, into = seen and rdf.read_date_time(seen), into and rdf.id_of(into)
-                self._remember(Entity(kind, rdf.id_of(iri), name, seen, word, into))
+                self._remember(Entity(kind, rdf.id_of(iri), name, seen, word, into, met.get(iri), iri in apart))
 
     def find(self, kind: Kind, name: str) -> Entity | None:
         """What a name or id stands for now."""
@@ -95,6 +109,9 @@ class Directory:
 
     def all(self, kind: Kind) -> list[Entity]:
         return [entity for entity in self._entities[kind].values() if not entity.merged_into]
+
+    def all_with_merged(self, kind: Kind) -> list[Entity]:
+        return list(self._entities[kind].values())
 
     def names(self) -> dict[Kind, dict[str, str]]:
         """By id."""
@@ -133,7 +150,7 @@ class Directory:
         for time, kind, name in sorted(mentions):
             known = self.own(kind, name)
             if not known or known.is_respelt_by(time, name):
-                entity = known or Entity(kind, name_key(name), name)
+                entity = known or Entity.named(kind, name)
                 news.setdefault((kind, entity.id), replace(entity, name=name, first_seen=time))
         return list(news.values())
 

@@ -1,12 +1,12 @@
-"""Removing a person or an item from the record."""
+"""Removing people or items from the record."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from whose.ontology.names import Kind
-from whose.ontology.statements import NOBODY, Alias, Claim, Correction, Placing, Said
+from whose.ontology.statements import NOBODY, Alias, Claim, Correction, Placing, Said, people_in
 from whose.ontology.times import Milliseconds
 from whose.store import galleries, rdf
 from whose.store.backlog import EVERYTHING
@@ -17,26 +17,28 @@ from whose.store.statements import Entry
 from whose.store.store import Store
 
 
-def forget(store: Store, entity: Entity) -> None:
-    """Its name goes last, so that this can be repeated after a crash. The files are erased by the next read."""
-    entities = store.directory.with_merged(entity)
+def forget(store: Store, forgotten: Sequence[Entity]) -> None:
+    """All of one kind. Names go last, so that this can be repeated after a crash. The next read erases the files."""
+    kind, entities = forgotten[0].kind, [each for entity in forgotten for each in store.directory.with_merged(entity)]
     ids = {each.id for each in entities}
     # For the fresh copy of the graph.
     check_room(store.folder, sum(map(_size, store.folder.glob("graph/*.sst"))))
-    store.tombstones.add(entity.kind, store.history.names_of(entities))
-    galleries.erase(store.folder, entity.kind, ids)
-    notes, visited, last_seen = _take_notes(store, entity)
+    store.tombstones.add(kind, store.history.names_of(entities))
+    galleries.erase(store.folder, kind, ids)
+    notes, visited, last_seen = _take_notes(store, forgotten)
     for item in store.directory.all("item"):
-        store.record.refile(item.id, {(entity.kind, each) for each in ids})
-    entries = _remaining(store.statements.entries, entity.kind, ids, last_seen)
+        store.record.refile(item.id, {(kind, each) for each in ids})
+    entries = _remaining(store.statements.entries, kind, ids, last_seen)
     left = visited - _places_in_use(store, entries)
     change = store.statements.replacement(entries)
-    if entity.kind == "item":
-        store.beliefs.remove(entity.id, change)
+    if kind == "item":
+        store.look_alikes.erase(ids)
+        for entity in forgotten:
+            store.beliefs.remove(entity.id, change)
     store.backlog.changed_days.mark([EVERYTHING], change)
     store.backlog.unerased.mark([EVERYTHING], change)
     places = [place for place in store.directory.all("place") if place.id in left]
-    aliases = store.statements.of_form(Alias) if entity.kind == "person" else []
+    aliases = store.statements.of_form(Alias) if kind == "person" else []
     store.history.erase([*entities, *places], (alias.word for alias in aliases if alias.person in ids))
     store.changes.reset()
     store.journal.erase_deleted()
@@ -59,12 +61,13 @@ def _size(file: Path) -> int:
         return 0
 
 
-def _take_notes(store: Store, entity: Entity) -> tuple[list[str], set[str], Milliseconds]:
-    """The places in use, and when it was last seen. They are noted down, as after a crash the episodes may not tell."""
+def _take_notes(store: Store, entities: Sequence[Entity]) -> tuple[list[str], set[str], Milliseconds]:
+    """The places in use, and the last time seen. They are noted down, as after a crash the episodes may not tell."""
     marks, places = store.backlog.unforgotten, sorted(_places_in_use(store, store.statements.entries))
-    marks.mark([json.dumps([entity.node, places, _last_seen(store, entity)])], change := rdf.Change())
+    marks.mark([json.dumps([each.node, places, _last_seen(store, each)]) for each in entities], change := rdf.Change())
     store.graph.apply(change)
-    notes = {mark: note for mark in marks if (note := json.loads(mark))[0] == entity.node}
+    nodes = {each.node for each in entities}
+    notes = {mark: note for mark in marks if (note := json.loads(mark))[0] in nodes}
     _, visits, times = zip(*notes.values(), strict=True)
     return list(notes), set().union(*visits), max(times)
 
@@ -101,12 +104,7 @@ def _remaining(entries: list[Entry], kind: Kind, ids: Collection[str], last_seen
 def _without(said: Said, kind: Kind, ids: Collection[str], last_seen: Milliseconds) -> Said | None:
     """What is left of a statement."""
     if not isinstance(said, Claim | Correction):
-        fields = vars(said)
-        named = (
-            [fields.get("item")]
-            if kind == "item"
-            else [*map(fields.get, ("person", "by", "of")), *fields.get("people", ())]
-        )
+        named = {vars(said).get("item")} if kind == "item" else people_in(said)
         return None if any(each in ids for each in named) else said
     if isinstance(said, Claim):
         if kind == "item":

@@ -7,17 +7,15 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from whose.ontology.names import Kind
+from whose.ontology.names import ALBUMS, Album, Kind
 from whose.store import arrays
 
 Views = dict[str, NDArray[np.float32]]
 """By id, an embedding a row."""
 
-_SUBJECTS = {"person": "faces", "item": "things"}
 
-
-def gallery_file(folder: Path, kind: Kind, model_fingerprint: str) -> Path:
-    return folder / f"{_SUBJECTS[kind]}-{model_fingerprint}.npz"
+def gallery_file(folder: Path, album: Album, model_fingerprint: str) -> Path:
+    return folder / f"{album}-{model_fingerprint}.npz"
 
 
 def read(path: Path, id_for: Callable[[str], str]) -> Views:
@@ -29,10 +27,18 @@ def read(path: Path, id_for: Callable[[str], str]) -> Views:
     return views
 
 
-def write(path: Path, views: Views, id_for: Callable[[str], str]) -> None:
-    """In the file they stay apart, so that the merge can be undone."""
+def write(path: Path, views: Views, id_for: Callable[[str], str], *, are_lasting: bool = True) -> None:
+    """In the file they stay apart, so that the merge can be undone.
+
+    Lasting views of what was merged are kept for that even if `views` leaves them out, unless it has no row at all.
+    """
+    views = {name: rows for name, rows in views.items() if rows.size}
     merged = {own_id: rows for own_id, rows in _read(path).items() if id_for(own_id) != own_id}
-    theirs = {row.tobytes() for rows in merged.values() for row in rows}
+    merged = {own_id: rows for own_id, rows in merged.items() if id_for(own_id) in views}
+    if not are_lasting:
+        given = _rows_of(views)
+        merged = {own_id: rows[[row.tobytes() in given for row in rows]] for own_id, rows in merged.items()}
+    theirs = _rows_of(merged)
     _write(path, {name: rows[[row.tobytes() not in theirs for row in rows]] for name, rows in views.items()} | merged)
 
 
@@ -46,20 +52,34 @@ def from_bytes(written: bytes) -> NDArray[np.float32]:
     return views
 
 
+def subjects(folder: Path, album: Album) -> set[str]:
+    """The own ids that have views, by any model."""
+    return {subject for path in _files(folder, album) for subject in _read(path)}
+
+
 def has(folder: Path, kind: Kind, subject: str) -> bool:
-    return any(subject in _read(path) for path in _files(folder, kind))
+    """In any album."""
+    return any(subject in subjects(folder, album) for album in _albums_of(kind))
 
 
 def erase(folder: Path, kind: Kind, ids: Collection[str]) -> None:
-    """From the files of every model."""
+    """From the files of every album and model."""
     for draft in folder.glob("*.draft"):
         draft.unlink()
-    for path in _files(folder, kind):
+    for path in [path for album in _albums_of(kind) for path in _files(folder, album)]:
         _write(path, {name: rows for name, rows in _read(path).items() if name not in ids})
 
 
-def _files(folder: Path, kind: Kind) -> list[Path]:
-    return list(folder.glob(gallery_file(folder, kind, "*").name))
+def _albums_of(kind: Kind) -> list[Album]:
+    return [album for album, its_kind in ALBUMS.items() if its_kind == kind]
+
+
+def _files(folder: Path, album: Album) -> list[Path]:
+    return list(folder.glob(gallery_file(folder, album, "*").name))
+
+
+def _rows_of(views: Views) -> set[bytes]:
+    return {row.tobytes() for rows in views.values() for row in rows}
 
 
 def _read(path: Path) -> Views:

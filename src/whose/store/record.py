@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from operator import attrgetter
 
 from whose.ontology.days import WEEK, day_of
@@ -29,13 +29,20 @@ class Record:
 
     A corrected sighting keeps whom and what it was reported as, so the episodes depend only on the set of
     sightings and the list of corrections, in whatever order they came, and a correction can be undone.
+    `meet` is told whom there are new sightings of.
     """
 
     def __init__(
-        self, graph: Graph, directory: Directory, statements: Statements, backlog: Backlog, touches: Touches
+        self,
+        graph: Graph,
+        directory: Directory,
+        statements: Statements,
+        backlog: Backlog,
+        touches: Touches,
+        meet: Callable[[Iterable[str]], None],
     ) -> None:
         self._graph, self._directory, self._statements, self._backlog = graph, directory, statements, backlog
-        self.uses = Uses(graph, touches)
+        self.uses, self._meet = Uses(graph, touches), meet
 
     def add(self, sightings: Sequence[Sighting]) -> Added:
         """Fold them in, in one transaction. Doing it again changes nothing."""
@@ -48,9 +55,10 @@ class Record:
                 filing[reported[1]][reported[0]] += rows
         change = rdf.Change()
         with self.uses.changing():
-            added = sum((self._fold_in(item, rows, change) for item, rows in filing.items()), Added())
+            folded = [self._fold_in(item, rows, change) for item, rows in filing.items()]
             self._directory.write(self._directory.news(_first_mentions(sightings)), change)
-        return added
+        self._meet({person for _, people in folded for person in people})
+        return sum((added for added, _ in folded), Added())
 
     def refile(self, item: str, erased: Collection[tuple[Kind, str]] = ()) -> None:
         """Bring an item's episodes in line with the corrections, leaving no trace of the `erased`."""
@@ -108,7 +116,8 @@ class Record:
             for each in self._statements.corrections
         )
 
-    def _fold_in(self, item: str, rows_by_person: dict[str, list[Row]], change: rdf.Change) -> Added:
+    def _fold_in(self, item: str, rows_by_person: dict[str, list[Row]], change: rdf.Change) -> tuple[Added, set[str]]:
+        """How much was new, and whose episodes changed."""
         sightings = episodes = 0
         changed, moments = [], []
         for old, new in _folded(item, self._episodes_near(item, rows_by_person), rows_by_person):
@@ -124,7 +133,7 @@ class Record:
             change.added += episode_nodes.index_of(item, changed)
             self._backlog.unlearned.mark([item], change)
             self._backlog.changed_days.mark({str(day_of(min(moments))), str(day_of(max(moments)))}, change)
-        return Added(sightings, episodes)
+        return Added(sightings, episodes), {each.person for each in changed}
 
     def _episodes_near(self, item: str, rows_by_person: dict[str, list[Row]]) -> Iterator[Filed]:
         """The stored episodes that a row falls in or extends."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from whose.ontology.names import Kind, as_words, name_key
+from whose.ontology.names import Kind, as_words
 from whose.ontology.values import Added, Progress, Sighting
 from whose.store import rdf
 from whose.store.backlog import EVERYTHING, Backlog
@@ -18,6 +18,7 @@ from whose.store.folder import check_room, scratch_of
 from whose.store.graph import Graph
 from whose.store.history import History
 from whose.store.journal import Journal
+from whose.store.look_alikes import LookAlikes
 from whose.store.parts import Touches
 from whose.store.record import Record
 from whose.store.settings import Settings
@@ -25,6 +26,7 @@ from whose.store.snapshots import Snapshot
 from whose.store.spool import Spool
 from whose.store.statements import Statements
 from whose.store.tombstones import Tombstones
+from whose.store.unnamed import Unnamed
 
 _BATCHES_BETWEEN_RELIEFS = 4
 _BYTES_A_SIGHTING = 300
@@ -42,11 +44,13 @@ class Store:
         self.statements = Statements(self.graph, self.directory)
         self.backlog = Backlog(self.graph)
         self.touches = Touches()
-        self.record = Record(self.graph, self.directory, self.statements, self.backlog, self.touches)
+        self.tombstones = Tombstones(folder)
+        self.unnamed = Unnamed(self.directory, self.settings, self.tombstones)
+        self.record = Record(self.graph, self.directory, self.statements, self.backlog, self.touches, self.unnamed.meet)
+        self.look_alikes = LookAlikes(self.graph, self.directory, self.backlog)
         self.beliefs = Beliefs(self.graph)
         self.journal = Journal(folder)
         self.history, self.changes = History(self.journal), Changes(self.journal)
-        self.tombstones = Tombstones(folder)
         self._spool = Spool(folder / "spool.sqlite")
         self._interrupted = self._spool.waiting
         self._memo: tuple[int, dict[Hashable, Any]] = self.graph.revision, {}
@@ -86,7 +90,7 @@ class Store:
     def introduce(self, kind: Kind, name: str, category: str | None = None) -> str:
         """Make sure that a person or item exists, with no sighting needed, and return its id."""
         known = self.directory.find(kind, name)
-        entity = known or Entity(kind, name_key(name), name)
+        entity = known or Entity.named(kind, name)
         if category:
             entity = replace(entity, enrolled_as=as_words(category))
         if entity != known:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from whose.ontology.names import Kind
-from whose.ontology.statements import Claim, Correction, Mark, Placing, Said
+from whose.ontology.statements import Claim, Correction, Mark, Placing, Recognition, Said
 from whose.ontology.times import now
 from whose.store import rdf
 from whose.store.backlog import EVERYTHING
@@ -30,7 +30,10 @@ def take_back(store: Store, entry: Entry) -> None:
     entries = [each for each in store.statements.entries if each != entry]
     _commit(store, entries, entry.said, _merging(store, entry.said, merged=False))
     store.recover()
-    if isinstance(entry.said, Correction) and entry.said.splits:
+    if isinstance(entry.said, Correction) and entry.said.merges:
+        # The meetings since the merge went to the other, so the time of somebody unnamed starts again.
+        store.unnamed.meet(filter(None, [entry.said.person]))
+    elif isinstance(entry.said, Correction) and entry.said.splits:
         _remove_if_unused(store, "item", entry.said.to_item or "")
     elif isinstance(entry.said, Mark) and entry.said.introduces:
         _remove_if_unused(store, "person", entry.said.person)
@@ -50,6 +53,7 @@ def _remove_if_unused(store: Store, kind: Kind, entity_id: str) -> None:
     if not store.graph.select(f"SELECT ?it {{ ?it whose:person|sosa:hasFeatureOfInterest {entity.node} }} LIMIT 1"):
         change = rdf.Change()
         if kind == "item":
+            store.look_alikes.erase([entity_id])
             store.beliefs.remove(entity_id, change)
         store.directory.write([], change, removed=[entity])
 
@@ -60,7 +64,17 @@ def _merging(store: Store, said: Said, *, merged: bool) -> list[Entity]:
     kind: Kind = "person" if said.person else "item"
     entity = store.directory.own(kind, said.person or said.item or "")
     assert entity
-    return [replace(entity, merged_into=(said.to_person or said.to_item) if merged else None)]
+    if merged:
+        return [replace(entity, merged_into=said.to_person or said.to_item)]
+    return [replace(entity, merged_into=None, is_kept_apart=entity.is_kept_apart or isinstance(said, Recognition))]
+
+
+def _items_concerned(store: Store, said: Correction) -> list[str]:
+    if isinstance(said, Recognition) and said not in store.statements.corrections:
+        # The robot may add several a day, so these must not have the whole record read.
+        rows = store.graph.select(f"SELECT ?item {{ ?item whose:seenWith {rdf.node('person', said.person or '')} }}")
+        return [rdf.id_of(item) for (item,) in rows]
+    return [said.item] if said.item else [item.id for item in store.directory.all("item")]
 
 
 def _commit(store: Store, entries: list[Entry], said: Said, entities: list[Entity]) -> None:
@@ -72,7 +86,7 @@ def _commit(store: Store, entries: list[Entry], said: Said, entities: list[Entit
         backlog.changed_days.mark([EVERYTHING], change)
     if isinstance(said, Correction):
         # Its sightings are with its item, or wherever corrections have moved sightings to.
-        items = [said.item] if said.item else [item.id for item in store.directory.all("item")]
+        items = _items_concerned(store, said)
         moved_to = [each.to_item for each in store.statements.corrections if each.to_item]
         backlog.unfiled.mark([*items, *moved_to], change)
     for entity in entities:

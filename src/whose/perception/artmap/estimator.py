@@ -3,7 +3,7 @@
 # ruff: noqa: N803
 # scikit-learn calls the samples X.
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from numbers import Integral, Real
 from typing import Any, Literal
 
@@ -26,9 +26,8 @@ ROWS_AT_ONCE = 128
 """Bounds the spare slots while learning, and the table of scores while predicting."""
 
 
-def _in_parts(*arrays: Array) -> Iterator[list[Array]]:
-    for start in range(0, len(arrays[0]), ROWS_AT_ONCE):
-        yield [array[start : start + ROWS_AT_ONCE] for array in arrays]
+def _parts(rows: Array) -> list[slice]:
+    return [slice(start, start + ROWS_AT_ONCE) for start in range(0, len(rows), ROWS_AT_ONCE)]
 
 
 class FusionARTMAP(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -47,6 +46,7 @@ class FusionARTMAP(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     bounds : `(low, high)`, or a dict of such pairs by channel. By default, the range of a channel's first batch.
         Values outside are not clipped.
     min_match : a sample is `unknown` if its best class's match, averaged over the channels, is lower.
+    min_choice : the same for its choice, which tells strangers better, as it does not fall when a category grows.
     unknown : the label for "none of these".
     max_categories : for each channel. Beyond it, a new category replaces the stalest of the class that has most.
     """
@@ -57,11 +57,12 @@ class FusionARTMAP(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         *,
         fusion: Literal["per-channel", "two-level"] = "per-channel",
         vigilance: ByChannel = VIGILANCE,
-        top_vigilance: float = 0.9,
+        top_vigilance: float = 0.75,
         weights: ByChannel | None = None,
         bounds: Sequence[Any] | Mapping[str, Sequence[Any]] | None = None,
         min_match: float = 0.0,
-        unknown: Any = None,
+        min_choice: float = 0.0,
+        unknown: Any = -1,
         max_categories: int = 2000,
     ) -> None:
         self.channels = channels
@@ -71,6 +72,7 @@ class FusionARTMAP(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.weights = weights
         self.bounds = bounds
         self.min_match = min_match
+        self.min_choice = min_choice
         self.unknown = unknown
         self.max_categories = max_categories
 
@@ -83,12 +85,12 @@ class FusionARTMAP(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self._learn(X, y, getattr(self, "_learned", None))
 
     def predict(self, X: Any) -> Array:
-        """A label for each sample. It is `unknown` under `min_match`, or if no class has anything in common with it."""
+        """A label for each sample. It is `unknown` under a threshold, or if no class has anything in common with it."""
         rows, present = self._read(X)
         self._check_parameters()
         weights = self._weights(self._learned.sensors)
-        winners = np.concatenate([self._winners(*part, weights) for part in _in_parts(rows, present)])
-        return labels.named(winners, self.classes_, self.unknown)
+        winners = np.concatenate([self._winners(rows[part], present[part], weights) for part in _parts(rows)])
+        return labels.named(winners, self.classes_, self.unknown, may_refuse=self._has_threshold)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of right answers. Give strangers the label `unknown`."""
@@ -99,7 +101,7 @@ class FusionARTMAP(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Each class's best fuzzy match in [0, 1], by sample, class and channel; NaN where either lacks the channel.
 
         That is 1 less the mean side of the smallest box around the sample and a category. It falls as a category
-        grows, so it says whether a sample is familiar. `choices` says better which class it is of.
+        grows, so it favours classes with small ones: to compare classes, use `choices`.
         """
         return self._best_by_class(*self._read(X))[0]
 
@@ -126,10 +128,14 @@ class FusionARTMAP(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags.input_tags.allow_nan = True
         return tags
 
+    @property
+    def _has_threshold(self) -> bool:
+        return self.min_match > 0 or self.min_choice > 0
+
     def _check_parameters(self) -> None:
         if self.fusion not in tuple(LEVELS):
             raise InputError(f"fusion must be 'per-channel' or 'two-level', not {self.fusion!r}.")
-        for name in ("top_vigilance", "min_match"):
+        for name in ("top_vigilance", "min_match", "min_choice"):
             if not (isinstance(value := getattr(self, name), Real) and 0 <= float(value) <= 1):
                 raise InputError(f"{name} must be a number from 0 to 1, not {value!r}.")
         most: Any = self.max_categories
@@ -164,7 +170,7 @@ class FusionARTMAP(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         vigilance, weights = sensors.each(self.vigilance, "vigilance", VIGILANCE, 1), self._weights(sensors)
         rows = sensors.rows(X)
         given = labels.as_labels(y, len(rows))
-        classes, moved, indices = labels.extended(before.classes if before else None, given, self.unknown)
+        classes, moved, indices = labels.extended(before.classes if before else None, given)
         sensors = sensors.calibrated(rows)
         rows, present = sensors.scaled(rows)
 
@@ -172,18 +178,19 @@ class FusionARTMAP(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         layers = before.layers if before else tuple(Layer.empty(sensors.edges) for _ in range(LEVELS[self.fusion]))
         most, seen = int(self.max_categories), before.samples_seen if before else 0
         if len(moved) < len(classes):
-            layers[-1].relabel(moved)
-        for part in _in_parts(rows, present, indices):
-            layers = tuple(layer.with_room_for(len(part[0]), most) for layer in layers)
+            for layer in layers:
+                layer.relabel(moved)
+        for part in _parts(rows):
+            batch = rows[part], present[part], indices[part]
+            layers = tuple(layer.with_room_for(len(batch[0]), most) for layer in layers)
             if len(layers) == 1:
-                kernels.learn_per_channel(*layers, *part, vigilance, most, seen)
+                kernels.learn_per_channel(layers[0], *batch, vigilance, most, seen)
             else:
-                kernels.learn_two_level(*layers, *part, vigilance, float(self.top_vigilance), weights, most, seen)
-            seen += len(part[0])
-        if not before:
-            vars(self).pop("feature_names_in_", None)
-            if hasattr(X, "columns"):
-                validate_data(self, X, skip_check_array=True)
+                top_vigilance = float(self.top_vigilance)
+                kernels.learn_two_level(layers[0], layers[1], *batch, vigilance, top_vigilance, weights, most, seen)
+            seen += len(batch[0])
+        if not before and (hasattr(X, "columns") or hasattr(self, "feature_names_in_")):
+            validate_data(self, X, skip_check_array=True)
         self._keep(Learned(sensors, classes, layers, seen))
         return self
 
@@ -191,7 +198,7 @@ class FusionARTMAP(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self._learned = learned
         self.classes_ = learned.classes
         self.n_features_in_ = int(learned.sensors.edges[-1])
-        self.n_categories_ = dict(zip(learned.sensors.names, learned.layers[0].count.tolist(), strict=True))
+        self.n_categories_ = dict(zip(learned.sensors.names, learned.layers[0].filled.tolist(), strict=True))
 
     def _best_by_class(self, rows: Array, present: Array) -> tuple[Array, Array]:
         matches, choices = np.full((2, len(rows), len(self.classes_), present.shape[1]), np.nan)
@@ -205,9 +212,10 @@ class FusionARTMAP(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             kernels.vote(choices, weights, winners)
         else:
             kernels.predict_two_level(layers[0], layers[1], rows, present, weights, winners)
-        if self.min_match:
+        if self._has_threshold:
             if len(layers) == 2:
-                matches, _ = self._best_by_class(rows, present)
-            surplus = matches[np.arange(len(rows)), winners] - self.min_match
-            winners[np.nansum(surplus * weights, axis=1) < 0] = NO_LABEL
+                matches, choices = self._best_by_class(rows, present)
+            for scores, least in ((matches, self.min_match), (choices, self.min_choice)):
+                surplus = scores[np.arange(len(rows)), winners] - least
+                winners[np.nansum(surplus * weights, axis=1) < 0] = NO_LABEL
         return winners

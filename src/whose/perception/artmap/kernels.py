@@ -20,16 +20,21 @@ TRACKING_STEP = 0.001
 FARTHEST = 1e30
 """Sums of scaled values this large still fit in 32 bits."""
 NOTHING = -1
+OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
 
 def compiled(function: Function) -> Function:
-    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     try:
-        return cast(Function, numba.njit(cache=True, **options)(function))
+        return cast(Function, numba.njit(cache=True, **OPTIONS)(function))
     except RuntimeError:  # Neither the install nor the user's cache folder can be written.
-        return cast(Function, numba.njit(**options)(function))
+        return cast(Function, numba.njit(**OPTIONS)(function))
+
+
+def _inner(function: Function) -> Function:
+    """For kernels that only kernels call. They compile faster without an entry from Python."""
+    return cast(Function, numba.njit(no_cpython_wrapper=True, **OPTIONS)(function))
 
 
 @compiled
@@ -49,16 +54,16 @@ def scale(rows: Array, origin: Array, span: Array, edges: Array, scaled: Array, 
     return infinite > 0
 
 
-@compiled
+@_inner
 def _side(low: float, high: float, other_low: float, other_high: float) -> float:
     return (high if high > other_high else other_high) - (low if low < other_low else other_low)
 
 
-@compiled
+@_inner
 def _join(layer: Layer, channel: int, low: Array, high: Array, joined: Array) -> None:
     """The size that each category would have after learning this box. Nearly all the time is spent here."""
     lows, highs = layer.low, layer.high
-    slots = (layer.count[channel] + LANES - 1) // LANES * LANES
+    slots = (layer.filled[channel] + LANES - 1) // LANES * LANES
     first, end = layer.edges[channel], layer.edges[channel + 1]
     in_fours = end - (end - first) % 4
     for slot in range(slots):
@@ -80,17 +85,29 @@ def _join(layer: Layer, channel: int, low: Array, high: Array, joined: Array) ->
             joined[slot] += _side(lows[a, slot], highs[a, slot], low_a, high_a)
 
 
-@compiled
+@_inner
+def _size(low: Array, high: Array, first: int, end: int) -> float:
+    """Summed in the order of `_join`, or rounding would outweigh `ALPHA` between boxes that hold the input."""
+    size, in_fours = np.float32(0), end - (end - first) % 4
+    for a in range(first, in_fours, 4):
+        b, c, d = a + 1, a + 2, a + 3
+        size += (high[a] - low[a]) + (high[b] - low[b]) + (high[c] - low[c]) + (high[d] - low[d])
+    for a in range(in_fours, end):
+        size += high[a] - low[a]
+    return float(size)
+
+
+@_inner
 def _compare(layer: Layer, channel: int, row: Array, joined: Array, match: Array, choice: Array) -> None:
     _join(layer, channel, row, row, joined)
     width = float(layer.edges[channel + 1] - layer.edges[channel])
-    for slot in range(layer.count[channel]):
+    for slot in range(layer.filled[channel]):
         overlap = width - joined[slot] if joined[slot] < width else 0.0
         match[slot] = overlap / width
-        choice[slot] = overlap / (ALPHA + width - layer.size[channel, slot])
+        choice[slot] = overlap / (ALPHA + max(width - layer.size[channel, slot], 0.0))
 
 
-@compiled
+@_inner
 def _winner(match: Array, choice: Array, count: int, vigilance: float) -> int:
     """A category that has nothing in common with the input never wins, even at zero vigilance."""
     winner, best = NOTHING, 0.0
@@ -100,13 +117,14 @@ def _winner(match: Array, choice: Array, count: int, vigilance: float) -> int:
     return winner
 
 
-@compiled
-def _most_dispensable(label: Array, last_used: Array, count: int) -> int:
+@_inner
+def _most_dispensable(label: Array, last_used: Array, count: int, newcomer: int) -> int:
     """The stalest category of the classes that have most, so that a class seen often does not push out a rare one."""
-    classes = 0
+    classes = newcomer + 1
     for slot in range(count):
         classes = max(classes, label[slot] + 1)
     owned = np.zeros(classes, np.int64)
+    owned[newcomer] = 1
     for slot in range(count):
         owned[label[slot]] += 1
     found = 0
@@ -117,26 +135,26 @@ def _most_dispensable(label: Array, last_used: Array, count: int) -> int:
     return found
 
 
-@compiled
-def _vacate(layer: Layer, channel: int, most: int) -> int:
-    slot = int(layer.count[channel])
+@_inner
+def _vacate(layer: Layer, channel: int, most: int, newcomer: int) -> int:
+    slot = int(layer.filled[channel])
     if slot < most:
-        layer.count[channel] += 1
+        layer.filled[channel] += 1
     else:
-        slot = _most_dispensable(layer.label[channel], layer.last_used[channel], slot)
+        slot = _most_dispensable(layer.label[channel], layer.last_used[channel], slot, newcomer)
     layer.label[channel, slot] = NO_LABEL
     return slot
 
 
-@compiled
+@_inner
 def _learn(layer: Layer, channel: int, slot: int, low: Array, high: Array, label: int, now: int) -> None:
     is_new = layer.label[channel, slot] == NO_LABEL
-    lows, highs, size = layer.low, layer.high, 0.0
+    lows, highs = layer.low, layer.high
     for feature in range(layer.edges[channel], layer.edges[channel + 1]):
         lows[feature, slot] = low[feature] if is_new else min(low[feature], lows[feature, slot])
         highs[feature, slot] = high[feature] if is_new else max(high[feature], highs[feature, slot])
-        size += highs[feature, slot] - lows[feature, slot]
-    layer.size[channel, slot], layer.label[channel, slot], layer.last_used[channel, slot] = size, label, now
+    layer.size[channel, slot] = _size(lows[:, slot], highs[:, slot], layer.edges[channel], layer.edges[channel + 1])
+    layer.label[channel, slot], layer.last_used[channel, slot] = label, now
 
 
 @compiled
@@ -150,13 +168,13 @@ def learn_per_channel(
         for sample in range(len(rows)):
             if not present[sample, channel]:
                 continue
-            row, count = rows[sample], layer.count[channel]
+            row, count = rows[sample], layer.filled[channel]
             _compare(layer, channel, row, joined, match, choice)
             slot = _winner(match, choice, count, vigilance[channel])
             while slot != NOTHING and layer.label[channel, slot] != labels[sample]:
                 slot = _winner(match, choice, count, match[slot] + TRACKING_STEP)
             if slot == NOTHING:
-                slot = _vacate(layer, channel, most)
+                slot = _vacate(layer, channel, most, labels[sample])
             _learn(layer, channel, slot, row, row, labels[sample], seen + sample)
 
 
@@ -165,12 +183,12 @@ def best_by_class(layer: Layer, rows: Array, present: Array, matches: Array, cho
     """Fill two arrays of NaN, by sample, class and channel."""
     slots = layer.label.shape[1]
     joined, match, choice = np.zeros(slots, np.float32), np.zeros(slots, np.float64), np.zeros(slots, np.float64)
-    for channel in range(len(layer.count)):
+    for channel in range(len(layer.filled)):
         for sample in range(len(rows)):
             if not present[sample, channel]:
                 continue
             _compare(layer, channel, rows[sample], joined, match, choice)
-            for slot in range(layer.count[channel]):
+            for slot in range(layer.filled[channel]):
                 label = layer.label[channel, slot]
                 if label != NO_LABEL:
                     best_match, best_choice = matches[sample, label, channel], choices[sample, label, channel]
@@ -203,21 +221,20 @@ def vote(choices: Array, weights: Array, winners: Array) -> None:
                 winners[sample], best = label, score
 
 
-@compiled
+@_inner
 def _compare_top(
     top: Layer, low: Array, high: Array, present: Array, weights: Array, match: Array, choice: Array
 ) -> None:
     """Only the channels that both the input and a category have count. A top category has one slot in them all."""
-    count, joined = top.count[0], np.zeros(top.label.shape[1], np.float32)
+    count, joined = top.filled[0], np.zeros(top.label.shape[1], np.float32)
     overlap, input_norm = np.zeros(count, np.float64), np.zeros(count, np.float64)
     category_norm = np.zeros(count, np.float64)
     for channel in range(len(weights)):
         if not present[channel]:
             continue
         _join(top, channel, low, high, joined)
-        width, size = float(top.edges[channel + 1] - top.edges[channel]), 0.0
-        for feature in range(top.edges[channel], top.edges[channel + 1]):
-            size += high[feature] - low[feature]
+        first, end = top.edges[channel], top.edges[channel + 1]
+        width, size = float(end - first), _size(low, high, first, end)
         for slot in range(count):
             if top.label[channel, slot] != NO_LABEL:
                 overlap[slot] += weights[channel] * (width - joined[slot])
@@ -229,7 +246,7 @@ def _compare_top(
         choice[slot] = overlap[slot] / (ALPHA + category_norm[slot]) if has_overlap else 0.0
 
 
-@compiled
+@_inner
 def _highest(by_channel: Array, slot: int) -> int:
     """A top category's label or last use, which only the channels that it has hold."""
     highest = NO_LABEL
@@ -238,16 +255,16 @@ def _highest(by_channel: Array, slot: int) -> int:
     return highest
 
 
-@compiled
-def _vacate_top(top: Layer, most: int) -> int:
-    slot = count = int(top.count[0])
+@_inner
+def _vacate_top(top: Layer, most: int, newcomer: int) -> int:
+    slot = count = int(top.filled[0])
     if count >= most:
         label, last_used = np.zeros(count, np.int64), np.zeros(count, np.int64)
         for each in range(count):
             label[each], last_used[each] = _highest(top.label, each), _highest(top.last_used, each)
-        slot = _most_dispensable(label, last_used, count)
-    for channel in range(len(top.count)):
-        top.count[channel], top.label[channel, slot] = max(count, slot + 1), NO_LABEL
+        slot = _most_dispensable(label, last_used, count, newcomer)
+    for channel in range(len(top.filled)):
+        top.filled[channel], top.label[channel, slot] = max(count, slot + 1), NO_LABEL
     return slot
 
 
@@ -264,7 +281,10 @@ def learn_two_level(
     most: int,
     seen: int,
 ) -> None:
-    """An unlabelled Fuzzy ART in each channel, whose winners are the input of one labelled module."""
+    """An unlabelled Fuzzy ART in each channel, whose winners are the input of one labelled module.
+
+    A channel's category notes the class that used it last, only to choose which to replace when there is no room.
+    """
     channels, slots = layer.label.shape
     joined, winners = np.zeros(slots, np.float32), np.zeros(channels, np.int64)
     match, choice = np.zeros((channels, slots), np.float64), np.zeros((channels, slots), np.float64)
@@ -284,7 +304,7 @@ def learn_two_level(
             for channel in range(channels):
                 if not has[channel]:
                     continue
-                slot = _winner(match[channel], choice[channel], layer.count[channel], vigilance[channel] + raised)
+                slot = _winner(match[channel], choice[channel], layer.filled[channel], vigilance[channel] + raised)
                 is_new_input |= slot != winners[channel]
                 winners[channel] = slot
                 if slot != NOTHING:
@@ -294,16 +314,18 @@ def learn_two_level(
                     high[feature] = row[feature] if slot == NOTHING else max(row[feature], layer.high[feature, slot])
             if is_new_input:
                 _compare_top(top, low, high, has, weights, top_match, top_choice)
-            top_slot = _winner(top_match, top_choice, top.count[0], top_vigilance + raised)
+            top_slot = _winner(top_match, top_choice, top.filled[0], top_vigilance + raised)
             if top_slot == NOTHING or _highest(top.label, top_slot) == labels[sample]:
                 break
             raised += min(least_margin, top_match[top_slot] - top_vigilance - raised) + TRACKING_STEP
         if top_slot == NOTHING:
-            top_slot = _vacate_top(top, most)
+            top_slot = _vacate_top(top, most, labels[sample])
         for channel in range(channels):
             if has[channel]:
-                slot = _vacate(layer, channel, most) if winners[channel] == NOTHING else winners[channel]
-                _learn(layer, channel, slot, row, row, np.int64(0), seen + sample)  # type: ignore[arg-type]
+                slot = (
+                    _vacate(layer, channel, most, labels[sample]) if winners[channel] == NOTHING else winners[channel]
+                )
+                _learn(layer, channel, slot, row, row, labels[sample], seen + sample)
                 _learn(top, channel, top_slot, low, high, labels[sample], seen + sample)
 
 
@@ -319,11 +341,11 @@ def predict_two_level(layer: Layer, top: Layer, rows: Array, present: Array, wei
             slot = NOTHING
             if present[sample, channel]:
                 _compare(layer, channel, rows[sample], joined, match, choice)
-                slot = _winner(match, choice, layer.count[channel], 0.0)
+                slot = _winner(match, choice, layer.filled[channel], 0.0)
             has[channel] = slot != NOTHING
             if has[channel]:
                 for feature in range(layer.edges[channel], layer.edges[channel + 1]):
                     low[feature], high[feature] = layer.low[feature, slot], layer.high[feature, slot]
         _compare_top(top, low, high, has, weights, match, choice)
-        slot = _winner(match, choice, top.count[0], 0.0)
+        slot = _winner(match, choice, top.filled[0], 0.0)
         winners[sample] = NO_LABEL if slot == NOTHING else _highest(top.label, slot)

@@ -34,20 +34,20 @@ def _together(first: Array, second: Array) -> Array:
     return np.concatenate([first, second], dtype=None if len(kinds) == 1 or kinds <= set("iuf") else object)
 
 
-def extended(classes: Array | None, labels: Array, unknown: Any) -> tuple[Array, Array, Array]:
+def extended(classes: Array | None, labels: Array) -> tuple[Array, Array, Array]:
     """The sorted classes with any new ones, and the indices into them of the old classes and of the labels."""
     classes = labels[:0] if classes is None else classes
     try:
         merged, indices = np.unique(_together(classes, labels), return_inverse=True)
     except TypeError as error:
         raise InputError(f"Labels must be of one kind that can be sorted: {error}.") from None
-    if unknown in merged.tolist():
-        raise InputError(f"{unknown!r} means none of the classes, so it cannot be a label. Set another `unknown`.")
     return merged, indices[: len(classes)], indices[len(classes) :].astype(np.int64)
 
 
-def named(indices: Array, classes: Array, unknown: Any) -> Array:
-    if (indices != NO_LABEL).all():
+def named(indices: Array, classes: Array, unknown: Any, may_refuse: bool) -> Array:
+    if not may_refuse and (indices != NO_LABEL).all():
         return np.asarray(classes[indices])
+    if unknown in classes.tolist():
+        raise InputError(f"{unknown!r} is a class, so it cannot also mean none of them. Set another `unknown`.")
     last = np.array([unknown]) if np.isscalar(unknown) else np.fromiter([unknown], object, 1)
     return np.asarray(_together(classes, last)[indices])

@@ -17,7 +17,7 @@ class Learned(NamedTuple):
     sensors: Sensors
     classes: Array
     layers: tuple[Layer, ...]
-    """The channels' modules, then the top module if there is one. The last has the labels."""
+    """The channels' modules, then the top module if there is one. The last one's labels decide."""
     samples_seen: int
 
 
@@ -36,6 +36,7 @@ def _hashable(label: Any) -> Any:
 def packed(learned: Learned, parameters: dict[str, Any]) -> dict[str, Array]:
     sensors, classes = learned.sensors, learned.classes
     header = {"format": FORMAT, "parameters": parameters, "samples_seen": learned.samples_seen}
+    header["has_top"] = len(learned.layers) == 2
     header["channels"] = dict(zip(sensors.names, np.diff(sensors.edges), strict=True))
     arrays = {"origin": sensors.origin.copy(), "span": sensors.span.copy()}
     if classes.dtype == object:
@@ -59,7 +60,7 @@ def unpacked(arrays: Mapping[str, Array]) -> tuple[Learned, dict[str, Any]]:
         classes = np.fromiter(map(_hashable, header["classes"]), object)
     else:
         classes = np.array(arrays["classes"])
-    levels = 2 if "count_1" in arrays else 1
+    levels = 2 if header["has_top"] else 1
     layers = tuple(_layer(arrays, level, sensors.edges, len(classes)) for level in range(levels))
     parameters = {**header["parameters"], "unknown": _hashable(header["parameters"]["unknown"])}
     return Learned(sensors, classes, layers, int(header["samples_seen"])), parameters
@@ -72,9 +73,9 @@ def _layer(arrays: Mapping[str, Array], level: int, edges: Array, classes: int) 
         if values.shape != getattr(layer, field).shape:
             raise ValueError(f"{field}_{level} has the shape {values.shape}, not {getattr(layer, field).shape}")
         getattr(layer, field)[:] = values
-    in_use, has_box = np.arange(layer.slots) < layer.count[:, None], layer.label != NO_LABEL
+    in_use, has_box = np.arange(layer.slots) < layer.filled[:, None], layer.label != NO_LABEL
     if not (
-        ((layer.count >= 0) & (layer.count <= layer.slots)).all()
+        ((layer.filled >= 0) & (layer.filled <= layer.slots)).all()
         and ((layer.label >= NO_LABEL) & (layer.label < classes)).all()
         and (in_use == (has_box.any(axis=0) if level else has_box)).all()
     ):

@@ -24,6 +24,11 @@ def _as_rows(values: Any, name: str) -> Array:
         raise InputError(f"{name}: {error}") from None
 
 
+def _is_by_channel(batch: Any) -> bool:
+    """One kind of sparse matrix is a dict too."""
+    return isinstance(batch, Mapping) and not hasattr(batch, "shape")
+
+
 def _check_names(given: Mapping[str, Any], names: tuple[str, ...], what: str) -> None:
     if strange := [name for name in given if name not in names]:
         raise InputError(f"{what} has the channel {strange[0]!r}, but the channels are {', '.join(names)}.")
@@ -39,8 +44,8 @@ class Sensors(NamedTuple):
     @classmethod
     def declared(cls, channels: Mapping[str, int] | None, bounds: Any, first_batch: Any) -> "Sensors":
         if channels is None:
-            parts = first_batch if isinstance(first_batch, dict) else {ONLY_CHANNEL: first_batch}
-            channels = {name: _as_rows(part, "X").shape[1] for name, part in parts.items()}
+            parts = first_batch if _is_by_channel(first_batch) else {ONLY_CHANNEL: first_batch}
+            channels = {name: _as_rows(part, "X").shape[1] for name, part in parts.items() if part is not None}
         if not (
             isinstance(channels, Mapping)
             and channels
@@ -89,14 +94,14 @@ class Sensors(NamedTuple):
         return values
 
     def rows(self, batch: Any) -> Array:
-        rows = self._side_by_side(batch) if isinstance(batch, dict) else _as_rows(batch, "X")
+        rows = self._side_by_side(batch) if _is_by_channel(batch) else _as_rows(batch, "X")
         if rows.shape[1] != self.edges[-1]:
             raise InputError(
                 f"X has {rows.shape[1]} features, but FusionARTMAP is expecting {self.edges[-1]} features as input."
             )
         return rows
 
-    def _side_by_side(self, batch: dict[str, Any]) -> Array:
+    def _side_by_side(self, batch: Mapping[str, Any]) -> Array:
         _check_names(batch, self.names, "X")
         parts = {name: _as_rows(part, f"X[{name!r}]") for name, part in batch.items() if part is not None}
         if not parts:

@@ -1,58 +1,25 @@
-"""Faces: finding the one that is meant, and embedding it."""
+"""Which face is meant: a body's, or a photo's."""
 
-import threading
-from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
-from typing import Protocol
+from collections.abc import Iterator
+from itertools import islice
 
-import cv2
 import numpy as np
 
-from whose.errors import ModelError
 from whose.perception.bodies import Body
-from whose.perception.face_finder import load_face_finder
-from whose.perception.gallery import Limits
-from whose.perception.geometry import Box, Floats, Image, unit
-from whose.perception.models import fingerprint, model_folder
+from whose.perception.face_embedders import FaceEmbedder, load_face_embedder
+from whose.perception.face_finder import SMALLEST_FACE, Candidate, Face, load_face_finder
+from whose.perception.geometry import Box, Image
 
-_SFACE = "face_recognition_sface_2021dec.onnx"
-_DLIB_NETWORK = "dlib_face_recognition_resnet_model_v1.dat"
-_DLIB_ALIGNER = "shape_predictor_5_face_landmarks.dat"
-_SETTING = "WHOSE_FACE_MODEL"
+__all__ = ["Face", "FaceEmbedder", "face_of", "load_face_embedder", "main_face"]
 
-_FIVE_POINTS = ([33, 133], [362, 263], [1], [61], [291])
-"""In the face mesh: both eyes, the nose and the corners of the mouth, left to right in the picture."""
-_SMALLEST_FACE = 32
-_MOST_TURNED = 0.45
-
-
-@dataclass(frozen=True, eq=False)
-class Face:
-    box: Box
-    points: Floats
-
-    @property
-    def is_clear(self) -> bool:
-        """Large and frontal enough that it would not be taken for a new person's."""
-        left_eye, right_eye, nose = self.points[:3]
-        across = right_eye - left_eye
-        turned = abs(float((nose - (left_eye + right_eye) / 2) @ across / (across @ across)))
-        return self.box.size >= _SMALLEST_FACE and turned <= _MOST_TURNED
-
-
-class FaceEmbedder(Protocol):
-    limits: Limits
-    fingerprint: str
-
-    def embed(self, image: Image, face: Face) -> Floats: ...
-
-
-def _faces_in(image: Image, region: Box) -> list[Face]:
-    return [
-        Face(Box.around(mesh), np.stack([mesh[numbers].mean(axis=0) for numbers in _FIVE_POINTS]))
-        for mesh in load_face_finder().faces(image, region)
-    ]
+_CLOSE_UP = 0.3
+_HARD_TO_MISS = 0.15
+"""Both are a face's share of the picture's longer side."""
+_LIKELY_A_FACE = 0.65
+_SURELY_A_FACE = 0.8
+"""Hands and wheels score up to this."""
+_SURELY_UPRIGHT = 0.9
+_BENEFIT_OF_UPRIGHT = 0.05
 
 
 def face_of(image: Image, body: Body) -> Face | None:
@@ -62,66 +29,75 @@ def face_of(image: Image, body: Body) -> Face | None:
         faces = _faces_in(image, Box.square(head.centre, head.limb * 3))
         return next((face for face in faces if not face.box.distances(head.points).any()), None)
     top = body.box._replace(y2=min(body.box.y2, body.box.y1 + 1.5 * float(body.box.extent[0])))
-    faces = [face for face in _faces_in(image, top) if face.box.inside(top) > 0.9]
-    return faces[0] if len(faces) == 1 else None
+    at_the_top = [face for face in _faces_in(image, top) if face.box.inside(top) > 0.9]
+    return at_the_top[0] if len(at_the_top) == 1 else None
 
 
 def main_face(image: Image) -> Face | None:
-    """The large, central face of a portrait. None if there is none, or two have an equal claim."""
-    picture = Box.of(image)
+    """The dominant, central face of a photo, which may lie on its side. None if there is none, or it is a group."""
+    turns, candidates = 0, _candidates(image)
+    to_beat = _best_score(candidates)
+    if to_beat < _SURELY_UPRIGHT:
+        turns = _turns_to_upright(image, max(to_beat + _BENEFIT_OF_UPRIGHT, _LIKELY_A_FACE))
+    if not turns:
+        return _dominant(image, candidates)
+    upright = np.rot90(image, turns)
+    face = _dominant(upright, _candidates(upright))
+    return face and _turned_back(face, upright, turns)
 
-    def prominence(face: Face) -> float:
-        return face.box.area * float(np.exp(-4 * np.linalg.norm(face.box.centre - picture.centre) / picture.size))
 
-    faces = sorted(_faces_in(image, picture), key=prominence, reverse=True)
-    if not faces or (len(faces) > 1 and prominence(faces[0]) < 2 * prominence(faces[1])):
+def _faces_in(image: Image, region: Box) -> Iterator[Face]:
+    finder = load_face_finder()
+    return filter(None, (finder.face_at(image, candidate.box) for candidate in finder.at_a_glance(image, region)))
+
+
+def _candidates(image: Image) -> list[Candidate]:
+    """Beside a large face, those too small to be seen at a glance do not matter."""
+    finder, picture = load_face_finder(), Box.of(image)
+    large = finder.at_a_glance(image, picture)
+    if any(each.box.size >= _HARD_TO_MISS * picture.size and each.score >= _LIKELY_A_FACE for each in large):
+        return large
+    return finder.tile_by_tile(image)
+
+
+def _dominant(image: Image, candidates: list[Candidate]) -> Face | None:
+    finder, picture = load_face_finder(), Box.of(image)
+
+    def prominence(box: Box) -> float:
+        # Height counts for less: in a full-length photo the face is at the top.
+        off_centre = np.linalg.norm((box.centre - picture.centre) * (1, 0.5)) / picture.size
+        return box.area * float(np.exp(-4 * off_centre))
+
+    def real_faces() -> Iterator[tuple[Box, Face | None]]:
+        """A face in profile has no landmarks, but must not lose its place to somebody in the background."""
+        for box, score in sorted(candidates, key=lambda each: -prominence(each.box)):
+            if score >= _LIKELY_A_FACE and ((face := finder.face_at(image, box)) or score >= _SURELY_A_FACE):
+                yield box, face
+
+    if not (leaders := list(islice(real_faces(), 2))):
         return None
-    return faces[0]
+    (box, face), *rivals = leaders
+    # Whoever stands in the middle of a group is not meant any more than the others, unless it is their close-up.
+    is_close_up = box.size >= _CLOSE_UP * picture.size
+    for rival, _ in rivals:
+        if prominence(box) < 2 * prominence(rival) or (not is_close_up and box.area < 1.5 * rival.area):
+            return None
+    return face if face and face.box.size >= SMALLEST_FACE else None
 
 
-@cache
-def load_face_embedder(name: str) -> FaceEmbedder:
-    folder = model_folder(name, [_SFACE], _SETTING)
-    try:
-        if (folder / _SFACE).exists():
-            return _SFace(folder / _SFACE)
-        if (folder / _DLIB_NETWORK).exists():
-            return _Dlib(folder)
-    except ImportError:
-        raise ModelError('dlib\'s face model needs dlib; in a clone of whose, run: pip install ".[dlib]"') from None
-    except (cv2.error, RuntimeError) as error:
-        raise ModelError(f"cannot load the face model in {folder} ({str(error).strip()}); fetch it again") from error
-    raise ModelError(f"{folder} holds neither {_SFACE} nor {_DLIB_NETWORK}; correct {_SETTING}")
+def _best_score(candidates: list[Candidate]) -> float:
+    return max((each.score for each in candidates), default=0)
 
 
-class _SFace:
-    # OpenCV gives 1.128 for comparing two faces. Choosing among a household needs some margin around that.
-    limits = Limits(same=1.08, different=1.18)
-
-    def __init__(self, weights: Path) -> None:
-        self._network = cv2.FaceRecognizerSF.create(str(weights), "")
-        self._lock = threading.Lock()
-        self.fingerprint = fingerprint(weights)
-
-    def embed(self, image: Image, face: Face) -> Floats:
-        found = np.array([[*face.box[:2], *face.box.extent, *face.points.ravel()]], np.float32)
-        aligned = cv2.cvtColor(self._network.alignCrop(image, found), cv2.COLOR_RGB2BGR)
-        with self._lock:
-            return unit(np.array(self._network.feature(aligned), np.float32).ravel())
+def _turns_to_upright(image: Image, to_beat: float) -> int:
+    """The quarter turns after which the detectors are surest of a face."""
+    turned = (np.rot90(image, turns) for turns in (1, 2, 3))
+    scores = [_best_score(load_face_finder().at_a_glance(each, Box.of(each))) for each in turned]
+    return int(np.argmax([to_beat, *scores]))
 
 
-class _Dlib:
-    # dlib gives 0.6 for comparing two faces.
-    limits = Limits(same=0.5, different=0.6)
-
-    def __init__(self, folder: Path) -> None:
-        import dlib
-
-        self._rectangle = dlib.rectangle
-        self._align = dlib.shape_predictor(str(folder / _DLIB_ALIGNER))
-        self._network = dlib.face_recognition_model_v1(str(folder / _DLIB_NETWORK))
-        self.fingerprint = fingerprint(folder / _DLIB_NETWORK)
-
-    def embed(self, image: Image, face: Face) -> Floats:
-        shape = self._align(image, self._rectangle(*map(round, Box.square(face.box.centre, face.box.size))))
-        return np.array(self._network.compute_face_descriptor(image, shape), np.float32)
+def _turned_back(face: Face, upright: Image, turns: int) -> Face:
+    mesh, (width, height) = face.mesh, Box.of(upright).extent
+    for _ in range(turns):
+        mesh, width, height = np.stack([height - mesh[:, 1], mesh[:, 0]], axis=1), height, width
+    return Face(Box.around(mesh), mesh)

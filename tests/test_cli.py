@@ -25,6 +25,7 @@ def test_from_a_log_to_a_goal(tmp_path, installed_whose):
         "former_owner": None,
         "stated": False,
         "disputed": False,
+        "look_alikes": [],
     }
     assert [row["owner"] for row in whose("owners", "--method", "paper")] == ["ann", "bob", "ann", "ann"]
     reply = whose("ask", "bring me my cup", "--as", "ann")

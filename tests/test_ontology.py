@@ -32,6 +32,9 @@ def with_a_home(kb):
     kb.state("book-2", ["ann", "bob"])
     kb.withdraw("dev", "book-3")
     kb.merge("book-3", "x-1")
+    kb._registry.note_look_alikes("cup-1", ["cup-2"])
+    kb._registry.recognise_as(kb._registry.make_up("person", "person"), "ann")
+    kb.undo(kb.statements()[-1].number)
     graph = rdflib.Graph().parse(ONTOLOGY_FILE)
     for row in kb.sparql("SELECT * { ?s ?p ?o }").bindings:
         graph.add(

@@ -72,6 +72,12 @@ def live_in(kb, folder):
     kb.rename("cup-1", "blue cup")
     for minute, (speaker, text) in enumerate(_SAID):
         assert kb.ask(text, speaker=speaker, at=day(8, minutes=minute)).status != "unsupported", text
+    kb.keep_unnamed = "forever"
+    registry = kb._registry
+    for person in [registry.make_up("person", "person") for _ in range(2)]:
+        kb.observe(person, "bag-1", time=day(3))
+    assert registry.recognise_as("person-2", "cy")
+    registry.note_look_alikes("thermos-1", ["thermos-2"])
     # The folder is kept with this still to be learned from.
     kb.observe("ann", "keys-1", place="study", time=day(9))
 
@@ -100,6 +106,8 @@ def lasting_answers(kb, folder):
         "definition": [[each.parent, "flask" in each.words] for each in kb.categories() if each.name == "thermos"],
         "cycle": kb.cycle.total_seconds(),
         "looks": {each: views.tolist() for gallery in looks.values() for each, views in gallery.items()},
+        "look-alikes": kb.owner("thermos-1").look_alikes,
+        "unnamed": [kb._registry.roll().unnamed, kb.keep_unnamed],
         "zebedee has a tombstone": is_buried,
     }
     return json.loads(to_json(answers))

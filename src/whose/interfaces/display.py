@@ -19,7 +19,7 @@ from whose import (
     Statement,
     Watched,
 )
-from whose.query.wording import counted
+from whose.query.wording import counted, listing
 
 
 def added(counts: Added) -> str:
@@ -39,6 +39,7 @@ def owners(rows: Sequence[Ownership]) -> str:
             row.since and f"was {row.former_owner}'s until {row.since:%Y-%m-%d}",
             row.stated and "stated",
             row.disputed and "disputed",
+            row.look_alikes and f"looks like {listing(row.look_alikes)}",
         ]
         note = ", ".join(each for each in notes if isinstance(each, str))
         return [row.item, row.category, _owner(row), f"{row.weight:.2f}", "yes" if row.sure else "no", note]
@@ -75,6 +76,12 @@ def questions(worth_asking: Sequence[Question]) -> str:
 
 def noted(statement: Statement) -> str:
     return f"Noted: {statement.say}"
+
+
+def keeping(days: float | None) -> str:
+    if days is None:
+        return "Unnamed people are kept for ever."
+    return f"Unnamed people are forgotten {days:g} day{'s' * (days != 1)} after they were last met."
 
 
 def statements(told: Sequence[Statement]) -> str:

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from datetime import timedelta
 from typing import Any, TypeVar
 
 import click
@@ -152,7 +153,7 @@ def statements() -> None:
 @commands.command()
 @click.argument("number", type=int, required=False)
 def undo(number: int | None) -> None:
-    """Take back the statement with this number, or the latest.
+    """Take back the statement with this number, or the latest that a person made.
 
     Example: whose undo 3
     """
@@ -174,3 +175,18 @@ def forget(name: str, kind: Any, yes: bool) -> None:
     with knowledge_base() as kb:
         kb.forget(name, kind=kind)
     show({"forgotten": name}, lambda _: f"Forgot {name}.")
+
+
+@commands.command("keep-unnamed")
+@click.argument("length", required=False)
+def keep_unnamed(length: str | None) -> None:
+    """Show or set how long somebody whom nobody has named is kept after they were last met: a length, or forever.
+
+    Example: whose keep-unnamed 90d
+    """
+    with knowledge_base(create=length is not None) as kb:
+        if length is not None:
+            kb.keep_unnamed = length
+        kept_for = kb.keep_unnamed
+    days = None if kept_for is None else kept_for / timedelta(days=1)
+    show({"days": days}, lambda _: display.keeping(days))

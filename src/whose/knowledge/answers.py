@@ -12,6 +12,7 @@ from whose.ontology.names import name_key
 from whose.ontology.values import Guess, Method, Ownership, Question, Reason, required_name
 from whose.query.owners import ownership, questions
 from whose.query.reasons import reason
+from whose.reasoning.look_alikes import among_look_alikes
 from whose.store.store import Store
 
 
@@ -38,7 +39,10 @@ class Answers:
             guesses = self._published.owners(
                 self._published.cycle_length if cycle is None else checked_cycle(cycle), until
             )
-            beliefs = {item: (kind, guesses.get(item, Guess(None, 0.0))) for item, (kind, _) in beliefs.items()}
+            beliefs = {
+                item: (kind, among_look_alikes(guesses.get(item, Guess(None, 0.0)), ours.look_alikes, guesses))
+                for item, (kind, ours) in beliefs.items()
+            }
         if person is not None:
             owner = directory.one_called(required_name(person, "person"), ["person"]).id
             beliefs = {item: each for item, each in beliefs.items() if owner in (each[1].owner, *each[1].sharers)}

@@ -219,7 +219,7 @@ class KnowledgeBase(Front):
 
     @operation("writes")
     def undo(self, number: int | None = None) -> Statement:
-        """Take back the statement with this number, or the latest."""
+        """Take back the statement with this number, or the latest that a person made."""
         with self._turn() as home:
             return home.overruling.undo(number)
 
@@ -250,6 +250,18 @@ class KnowledgeBase(Front):
     @cycle.setter
     def cycle(self, length: timedelta | str) -> None:
         self._set_cycle(length)
+
+    @property
+    def keep_unnamed(self) -> timedelta | None:
+        """How long after they were last met the people whom a camera made up are forgotten. None is for ever.
+
+        Set it to a timedelta, to text such as `90d` or `forever`, or to None.
+        """
+        return None if (length := self._keep_unnamed()) is None else timedelta(milliseconds=length)
+
+    @keep_unnamed.setter
+    def keep_unnamed(self, length: timedelta | str | None) -> None:
+        self._set_keep_unnamed(length)
 
     @operation("reads")
     def owners(
@@ -363,6 +375,16 @@ class KnowledgeBase(Front):
     def _cycle(self) -> int:
         with self._turn(learned=False) as home:
             return home.published.cycle_length
+
+    @operation("writes", public=False)
+    def _set_keep_unnamed(self, length: timedelta | str | None) -> None:
+        with self._turn(learned=False) as home:
+            home.strangers.keep_for(length)
+
+    @operation("reads", public=False)
+    def _keep_unnamed(self) -> int | None:
+        with self._turn(learned=False) as home:
+            return home.store.unnamed.kept_for
 
     def _sight(self) -> "Sight":
         with needing_vision():

@@ -88,9 +88,11 @@ class Copies(Front):
                     restored.store.history.erase([], reburial.names_in_history())
                     restored.store.journal.erase_deleted()
                     restored.store.tombstones.extend(since)
+                    restored.store.unnamed.go_on_from(home.store.unnamed)
                     restored.store.changes.reset(after=home.store.changes.latest())
                 backups.commit(unpacked, owner.folder)
                 owner.start_afresh()
+        owner.forget_strangers()
         with self._turn():
             pass
 

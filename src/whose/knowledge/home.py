@@ -1,19 +1,21 @@
 """One home's store and all that works on it, open in this process."""
 
 from collections.abc import Iterable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from whose.errors import InputError
+from whose.errors import InputError, StoreError
 from whose.knowledge.answers import Answers, checked_limit
 from whose.knowledge.learning import Learner
 from whose.knowledge.overruling import Overruling
 from whose.knowledge.published import PublishedMethod
+from whose.knowledge.strangers import Strangers
 from whose.ontology.days import Period
 from whose.ontology.happenings import Change, Standing
 from whose.ontology.names import KINDS, Kind
 from whose.store import conversations
+from whose.store.directory import Entity
 from whose.store.store import Store
 
 if TYPE_CHECKING:
@@ -31,6 +33,7 @@ class Home:
         self.published = PublishedMethod(store)
         self.answers = Answers(store, self.learner, self.published)
         self.overruling = Overruling(store)
+        self.strangers = Strangers(store)
         self.has_listeners = False
         """Whether anybody has asked for its changes. Then each write is learned at once, so that none is skipped."""
         self._names_noted: int | None = None
@@ -61,25 +64,39 @@ class Home:
 
     def forget(self, name: str, kind: Kind | None) -> None:
         """Whoever calls this opens the home afresh, so that nothing of them stays in memory."""
-        from whose.store.forgetting import forget, forget_speaker  # NumPy is slow to load.
-
         is_known = any(self.store.directory.find(each, name) for each in KINDS)
         is_a_guest = kind in (None, "person") and not is_known and self.answers.history(name, Period(), 1)
-        entity = None if is_a_guest else self.overruling.person_or_item(name, kind)
-        vars(self).pop("talking", None)
-        conversations.discard(self.store.folder)
-        if entity:
-            forget(self.store, [entity])
-        else:
-            forget_speaker(self.store, name)
-        self.catch_up()
+        self._erase(name if is_a_guest else [self.overruling.person_or_item(name, kind)])
+
+    def forget_strangers(self) -> list[str]:
+        """The unnamed who have stopped coming. Gives their names; if there are any, the home is opened afresh."""
+        if not self.strangers.due_to_be_forgotten():
+            return []
+        self.catch_up()  # An interrupted log may yet have sightings of them.
+        if due := self.strangers.due_to_be_forgotten():
+            self._erase(due)
+        return [each.name for each in due]
 
     def close(self) -> None:
         try:
             if "talking" in vars(self):
                 self.talking.save()
+            with suppress(StoreError):
+                self.store.unnamed.follow_the_clock()
         finally:
             self.store.close()
+
+    def _erase(self, who: list[Entity] | str) -> None:
+        """A mere name is that of a guest whom only the history knows."""
+        from whose.store.forgetting import forget, forget_speaker  # NumPy is slow to load.
+
+        vars(self).pop("talking", None)
+        conversations.discard(self.store.folder)
+        if isinstance(who, str):
+            forget_speaker(self.store, who)
+        else:
+            forget(self.store, who)
+        self.catch_up()
 
     def _standings(self, items: Iterable[str]) -> dict[str, Standing]:
         name_of, places = self.store.directory.name_of, self.store.beliefs.places

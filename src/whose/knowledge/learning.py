@@ -5,7 +5,7 @@ whether one item or all of them are out of date.
 """
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple, replace
 from typing import TYPE_CHECKING
 
@@ -16,6 +16,7 @@ from whose.ontology.statements import Claim, Mark, Placing, Role
 from whose.ontology.terms import ONTOLOGY_FILE
 from whose.ontology.times import Milliseconds
 from whose.ontology.values import Cause, Guess, ItemRecord, Use
+from whose.reasoning.look_alikes import MOST_WEIGHED
 from whose.store import rdf, schema
 from whose.store.backlog import EVERYTHING
 from whose.store.directory import Entity
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 WEEKS_WEIGHED = 11
 """A belief rests on this many of the item's newest weeks with an episode, so its cost does not grow with history."""
 
-_REASONING_VERSION = 2
+_REASONING_VERSION = 3
 """Raise it when the reasoning changes, so that stored beliefs are made again."""
 _ITEMS_PER_CHANGE = 100
 
@@ -80,7 +81,8 @@ class Learner:
 
     def owners_at(self, time: Milliseconds) -> dict[str, tuple[str, Guess]]:
         """By item, its category and the guess from what had been seen and claimed by then."""
-        records = [self._record(item, time) for item in self._store.directory.all("item")]
+        items = (item.id for item in self._store.directory.all("item"))
+        records = self._records(items, self._store.look_alikes.by_item(), time)
         records = [record for record in records if record.uses or record.claims]
         reasoner = self._reasoner()
         habits = reasoner.habits(records, _open_day_of(records))
@@ -147,15 +149,26 @@ class Learner:
     def _learn(self, items: list[str]) -> None:
         store, change, backlog = self._store, rdf.Change(), self._store.backlog
         habits = self._current_habits()
-        entities = (store.directory.own("item", item) for item in items)
-        records = [self._record(entity) for entity in entities if entity and not entity.merged_into]
+        # A belief also rests on the records of the item's look-alikes, and so theirs on this one's.
+        alike = store.look_alikes.by_item()
+        outdated = {*items, *(other for item in items for other in alike.get(item, ()))}
+        weighed = {*outdated, *(other for item in outdated for other in alike.get(item, ())[:MOST_WEIGHED])}
+        records = self._records(sorted(weighed), alike)
         beliefs = {
             record.item: (belief, list(self.vocabulary.lineage(belief.category)))
             for record, belief in zip(records, self._reasoner().beliefs(records, habits), strict=True)
+            if record.item in outdated
         }
         with backlog.unlearned.clearing(items, change), backlog.changed_days.clearing(backlog.changed_days, change):
             store.beliefs.write(beliefs, change)
         self.newly_learned.update(beliefs)
+
+    def _records(
+        self, items: Iterable[str], alike: Mapping[str, Sequence[str]], until: Milliseconds | None = None
+    ) -> list[ItemRecord]:
+        entities = (self._store.directory.own("item", item) for item in items)
+        present = (each for each in entities if each and not each.merged_into)
+        return [self._record(each, until)._replace(look_alikes=alike.get(each.id, ())) for each in present]
 
     def _record(self, item: Entity, until: Milliseconds | None = None) -> ItemRecord:
         uses = self._store.record.uses

@@ -46,7 +46,8 @@ class Overruling:
         if role not in ROLES:
             raise InputError(f"there is no role {role!r}; choose from {', '.join(ROLES)}")
         name = required_name(person, "person")
-        known = self._directory.find("person", name)
+        if known := self._directory.find("person", name):
+            self._check_who_is_meant(name, known)
         entity = known or Entity.named("person", name)
         return self._tell(Mark(entity.id, role, introduces=not known), [] if known else [entity])
 
@@ -82,7 +83,7 @@ class Overruling:
     def merge(self, name: str, into: str, kind: Kind | None) -> Statement:
         kinds = _people_or_items(kind)
         both = [each for each in kinds if self._directory.find(each, name) and self._directory.find(each, into)]
-        gone = self._directory.one_called(name, both or kinds)
+        gone = self._one_called(name, both or kinds)
         kept = self.entity(into, gone.kind)
         if gone == kept:
             raise InputError(f"{name!r} and {into!r} are already one {gone.kind}; name two different ones")
@@ -94,6 +95,8 @@ class Overruling:
         """Renaming `person-1` to somebody who is known says that they are one person."""
         entity, new = self._directory.one_called(old, [kind] if kind else KINDS), tidy_name(new, "new name")
         holder = self._directory.find(entity.kind, new)
+        if holder != entity:
+            self._check_who_is_meant(old, entity)
         if holder is None or holder == entity:
             self._store.put(replace(entity, name=new, first_seen=None, last_met=None))
         elif entity.kind == "person" and is_made_up(entity.name):
@@ -103,7 +106,7 @@ class Overruling:
             raise InputError(f"{new!r} already stands for the {holder.kind} {holder.name!r}; {advice}")
 
     def person_or_item(self, name: str, kind: Kind | None) -> Entity:
-        return self._directory.one_called(name, _people_or_items(kind))
+        return self._one_called(name, _people_or_items(kind))
 
     def statements(self) -> list[Statement]:
         return [recap(entry, self._directory) for entry in self._store.statements.entries]
@@ -122,7 +125,20 @@ class Overruling:
         return undone
 
     def entity(self, name: str, kind: Kind) -> Entity:
-        return self._directory.one_called(required_name(name, kind), [kind])
+        return self._one_called(required_name(name, kind), [kind])
+
+    def _one_called(self, name: str, kinds: Sequence[Kind]) -> Entity:
+        self._check_who_is_meant(name, entity := self._directory.one_called(name, kinds))
+        return entity
+
+    def _check_who_is_meant(self, name: str, found: Entity) -> None:
+        """Whoever says `forget person-2` may not know that the robot has since taken person-2 for Ann."""
+        for number, _, said in self._store.statements.entries if found.kind == "person" else ():
+            if isinstance(said, Recognition) and said.person == name_key(name):
+                raise InputError(
+                    f"{name} was taken for {found.name} by their clothes; name {found.name}, "
+                    f"or if that is wrong run `whose undo {number}` first"
+                )
 
     def _owner(self, name: str) -> Entity:
         try:

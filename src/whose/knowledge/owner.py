@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING
 
 from whose.errors import StoreError
 from whose.knowledge.home import Home
+from whose.knowledge.upkeep import Upkeep
+from whose.query import wording
 from whose.store.folder import SCRATCH
 from whose.store.opening import open_store
 
@@ -33,6 +35,12 @@ class Owner:
         self._pools: dict[type, Pool] = {}
         shutil.rmtree(folder / SCRATCH, ignore_errors=True)
         self._home: Home | None = Home(open_store(folder, server, create=create))
+        self._upkeep = Upkeep(self.forget_strangers)
+        try:
+            self.forget_strangers()
+        except BaseException:
+            self.close()
+            raise
 
     @contextmanager
     def turn(self, *, learned: bool = True) -> Iterator[Home]:
@@ -75,6 +83,19 @@ class Owner:
             if home:
                 home.close()
 
+    def forget_strangers(self) -> None:
+        """Nobody asked for it, so a failure fails no call. It is tried again in the next round."""
+        with self._lock:
+            if self._is_closed:
+                return
+            try:
+                with self.turn(learned=False) as home:
+                    if gone := home.forget_strangers():
+                        _log.warning("Forgot %s: never named, and not met for a long time.", wording.listing(gone))
+                        self.start_afresh()
+            except StoreError as error:
+                _log.warning("Unnamed people who have stopped coming are not forgotten yet: %s.", error)
+
     def publish_cycles(self) -> None:
         """In many short turns, as it may read the whole record."""
         with self._publishing:
@@ -96,6 +117,7 @@ class Owner:
     def close(self) -> None:
         with self._lock:
             self._is_closed = True
+            self._upkeep.stop()
             try:
                 self.start_afresh()
             except StoreError as error:

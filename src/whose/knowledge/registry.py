@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from whose.errors import InputError
-from whose.knowledge import strangers
 from whose.knowledge.operations import Front, operation
 from whose.ontology.categories import Definition
 from whose.ontology.names import ALBUMS, KINDS, Album, Kind, name_key, tidy_name
@@ -73,7 +72,7 @@ class Registry(Front):
         It is refused once they have a name or a face, or the family has said anything about them or undone this.
         """
         with self._turn(learned=False) as home:
-            return strangers.recognise_as(home.store, unnamed, person)
+            return home.strangers.recognise_as(unnamed, person)
 
     @operation("adds", public=False)
     def note_look_alikes(self, item: str, alike: list[str]) -> None:

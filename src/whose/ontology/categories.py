@@ -67,6 +67,15 @@ class Vocabulary:
                 break  # A bottle cap is no cap.
         return self.category(numbered[1] if numbered else ROOT)
 
+    def named_by(self, name: str) -> Category:
+        """For a name that was given to say what a thing is: `blue kettle` is a kettle, and `box of tools` a box."""
+        head = re.split(r" (?:of|for|with) ", as_words(name))[0]
+        noun = head.rpartition(" ")[2]
+        if not noun.isalpha():
+            return self.category(ROOT)
+        # A bottle cap is no cap.
+        return self.category(head if self.find(noun) not in (None, self.find(ROOT)) else noun)
+
     def lineage(self, category: Category) -> Iterator[Category]:
         """The category, then each broader one up to `item`."""
         yield category

@@ -49,6 +49,11 @@ def is_made_up(person: str) -> bool:
     return bool(re.fullmatch(r"person-\d+", person))
 
 
+def is_of_unknown_kind(item: str) -> bool:
+    """Whether this is a name that `watch` gives to a thing of no known category."""
+    return bool(re.fullmatch(r"thing-\d+", item))
+
+
 def as_words(name: str) -> str:
     """`Cell_Phone` as it would be said: `cell phone`."""
     return name_key(name.replace("_", " ").replace("-", " "))

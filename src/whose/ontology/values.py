@@ -94,6 +94,7 @@ class ItemRecord(NamedTuple):
     """The categories that any episode names, if none of `uses` does."""
     placings: Sequence[tuple[Milliseconds, str]] = ()
     """When somebody said where it is, and where."""
+    look_alikes: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -111,6 +112,8 @@ class Guess:
     stated: bool = False
     disputed_by: tuple[str, ...] = ()
     """Those whose later use of it clearly goes against what was said."""
+    look_alikes: tuple[str, ...] = ()
+    """The items that the cameras cannot tell from it."""
 
     @property
     def shared(self) -> bool:
@@ -153,6 +156,7 @@ class Ownership:
     former_owner: str | None = None
     stated: bool = False
     disputed: bool = False
+    look_alikes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

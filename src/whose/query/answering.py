@@ -1,7 +1,7 @@
 """Answers to questions."""
 
 from whose.ontology.values import Reply, Status
-from whose.query import candidates, people, things, wording
+from whose.query import candidates, features, people, things, wording
 from whose.query.candidates import Candidate
 from whose.query.english.meaning import US, Question
 from whose.query.turn import Turn
@@ -24,7 +24,8 @@ def answer(turn: Turn, question: Question) -> Reply:
             replies.append(_last_use(turn, item, called))
     status: Status = "answer" if any(each.status == "answer" for each in replies) else "unknown"
     names = list(dict.fromkeys(name for each in replies for name in each.answer))
-    return Reply(status, " ".join(each.say for each in replies) + found.doubt, answer=names)
+    alike = "" if question.about == "reason" else features.said_to_look_alike(found.items)  # A reason says so itself.
+    return Reply(status, " ".join(each.say for each in replies) + found.doubt + alike, answer=names)
 
 
 def _ownership(turn: Turn, item: Candidate, question: Question) -> Reply:

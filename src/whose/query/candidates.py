@@ -10,6 +10,7 @@ from whose.ontology.values import SURE
 from whose.query import patterns
 from whose.query.english.meaning import Phrase
 from whose.query.english.spelling import is_mistyped, slips, squashed
+from whose.query.owners import look_alikes_of
 from whose.query.patterns import Pattern
 from whose.query.sparql import to_sparql
 from whose.query.turn import Home, Turn
@@ -41,6 +42,8 @@ class Candidate:
     placed_at: Milliseconds
     words: frozenset[str]
     """Of its name, and of its category and those above that."""
+    look_alikes: tuple[str, ...]
+    """By name."""
     users: set[str] = field(default_factory=set, compare=False)
     """Everybody who was ever seen with it."""
     sharers: set[str] = field(default_factory=set, compare=False)
@@ -115,9 +118,11 @@ def _matching(home: Home, pattern: Pattern) -> list[Candidate]:
         if name not in found:
             seen_at, placed_at = (rdf.read_date_time(time) if time else 0 for time in times)
             item, weight = store.directory.id_for("item", name), float(weight or shared or 0)
-            kinds = (kind.name for kind in vocabulary.lineage(vocabulary.category(store.beliefs.owners[item][0])))
+            category, guess = store.beliefs.owners[item]
+            kinds = (kind.name for kind in vocabulary.lineage(vocabulary.category(category)))
             words = frozenset(" ".join([as_words(name), *kinds]).split())
-            found[name] = Candidate(item, name, owner, weight, place, holder, seen_at, placed_at, words)
+            alike = look_alikes_of(guess, store.directory)
+            found[name] = Candidate(item, name, owner, weight, place, holder, seen_at, placed_at, words, alike)
         found[name].users.update(filter(None, [user]))
         found[name].sharers.update(filter(None, [sharer]))
     return [found[name] for name in sorted(found)]

@@ -90,6 +90,18 @@ def named(items: Sequence[Candidate]) -> str:
     return wording.listing([item.name for item in items])
 
 
+def said_to_look_alike(items: Sequence[Candidate]) -> str:
+    """To follow a reply: a sentence for each group of look-alikes, with a space before it."""
+    groups = (wording.alike(item.name, item.look_alikes) for item in items if item.look_alikes)
+    return "".join(f" {sentence}" for sentence in dict.fromkeys(groups))
+
+
+def why_it_asks(turn: Turn, items: Sequence[Candidate]) -> str:
+    """To go before a question: `The cups look alike. `, if they do."""
+    kinds = {turn.home.store.beliefs.owners[item.id][0] for item in items if item.look_alikes}
+    return f"The {wording.listing(sorted(map(wording.plural, kinds)))} look alike. " if kinds else ""
+
+
 def known_as(turn: Turn, item: Candidate, sort: Sort) -> str:
     """`the blue cup in the hall`: as somebody who has never heard of `cup-1` would know it."""
     if sort.item or not item.place:

@@ -68,7 +68,7 @@ def _with_things(turn: Turn, step: Step) -> Reply:
         goals += [Goal(step.action, item.name, item.place, to_name, spot) for item in found.items]
         places = [wording.place(place) for place in dict.fromkeys(item.place for item in found.items) if place]
         parts.append(f"{found.called} {preposition} {wording.listing(places)}" if places else found.called)
-        doubts += found.doubt
+        doubts += found.doubt + features.said_to_look_alike(found.items)
     turn.talk.items = [turn.home.store.directory.id_for("item", goal.item or "") for goal in goals]
 
     say = f"{verb} {wording.listing(parts)}"

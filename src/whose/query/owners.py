@@ -26,12 +26,21 @@ def ownership(item: str, category: str, guess: Guess, directory: Directory) -> O
         former_owner=guess.gift and name_of("person", guess.gift[1]),
         stated=guess.stated,
         disputed=bool(guess.disputed_by),
+        look_alikes=look_alikes_of(guess, directory),
     )
 
 
+def look_alikes_of(guess: Guess, directory: Directory) -> tuple[str, ...]:
+    return tuple(sorted(directory.name_of("item", other) for other in guess.look_alikes))
+
+
 def questions(guesses: Mapping[str, Guess], statements: Statements, directory: Directory) -> list[Question]:
-    """Claims to confirm and disputed statements first. Then the likeliest mistakes, as an answer puts those right."""
-    doubtful = [(item, guess) for item, guess in guesses.items() if 1 - guess.weight >= _WORTH_A_QUESTION]
+    """Claims to confirm and disputed statements first. Then the likeliest mistakes, as an answer puts those right.
+
+    Nothing is asked about a look-alike, as nobody could know which of them its name stands for.
+    """
+    distinct = ((item, guess) for item, guess in guesses.items() if not guess.look_alikes)
+    doubtful = [(item, guess) for item, guess in distinct if 1 - guess.weight >= _WORTH_A_QUESTION]
     doubtful.sort(key=lambda each: (not each[1].disputed_by, each[1].weight, each[0]))
     last_words = {
         directory.id_for("item", entry.said.item): entry.said

@@ -7,7 +7,7 @@ from whose.ontology.days import day_of, local
 from whose.ontology.statements import Claim
 from whose.ontology.values import SURE, Cause, Episode, Guess, Reason, Use
 from whose.query import wording
-from whose.query.owners import spoken, whose_it_is
+from whose.query.owners import look_alikes_of, spoken, whose_it_is
 from whose.store.directory import Directory
 
 _TAKEN_FOR: dict[Cause, str] = {
@@ -36,7 +36,10 @@ def reason(item: str, guess: Guess, claims: Sequence[Claim], causes: _Causes, di
         )
         for use, cause in reversed(causes)
     ]
-    return Reason(name, " ".join(_sentences(name, guess, claims, causes, directory)), episodes)
+    sentences = _sentences(name, guess, claims, causes, directory)
+    if guess.look_alikes:
+        sentences.append(wording.alike(name, look_alikes_of(guess, directory)))
+    return Reason(name, " ".join(sentences), episodes)
 
 
 def _sentences(item: str, guess: Guess, claims: Sequence[Claim], causes: _Causes, directory: Directory) -> list[str]:

@@ -46,7 +46,7 @@ def _pronoun(turn: Turn, phrase: Phrase) -> Meant:
 
 
 def _ask_which(turn: Turn, items: list[Candidate], asked: Asked) -> NoReturn:
-    say = f"Which one: {features.told_apart(turn, items)}?"
+    say = f"{features.why_it_asks(turn, items)}Which one: {features.told_apart(turn, items)}?"
     raise Halt(
         Reply("clarify", say, options=[item.name for item in items]),
         replace(asked, options=[item.id for item in items]),
@@ -151,7 +151,8 @@ class _Search:
 
     def _make_sure_of(self, item: Candidate, is_the_only_one: bool) -> None:
         names = {owner.name for owner in self._owners}
-        may_guess = is_the_only_one and not self._certainly and not features.is_medicine(self._turn, item)
+        is_risky = item.look_alikes or features.is_medicine(self._turn, item)
+        may_guess = is_the_only_one and not self._certainly and not is_risky
         is_theirs = not names.isdisjoint(item.owners) and (item.sure or (may_guess and item.users == names))
         is_in_doubt = (names and not is_theirs) or (not names and not item.sure and self._phrase.shared)
         if item.id in self._accepted or not (is_in_doubt or self._unconfirmed):
@@ -161,7 +162,7 @@ class _Search:
             # A "no" to this would not say whose it is.
             asked = replace(asked, owner=None)
             what = self._called() if is_in_doubt else " ".join(["the", *self._unconfirmed, "one"])
-        say = f"Is {features.known_as(self._turn, item, self._sort)} {what}?"
+        say = f"{features.why_it_asks(self._turn, [item])}Is {features.known_as(self._turn, item, self._sort)} {what}?"
         raise Halt(Reply("clarify", say, options=[item.name]), asked)
 
     def _lesson(self) -> Asked:

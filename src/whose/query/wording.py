@@ -48,6 +48,17 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
+def plural(noun: str) -> str:
+    """`Glasses` and `keys` are plural already."""
+    if re.search(r"(ss|x|ch|sh)$", noun):
+        return f"{noun}es"
+    return noun if noun.endswith("s") else re.sub(r"(?<=[^aeiou])y$", "ie", noun) + "s"
+
+
+def alike(item: str, look_alikes: Sequence[str]) -> str:
+    return f"{listing(sorted([item, *look_alikes]))} look alike, so I may mix them up."
+
+
 def times(count: int) -> str:
     return {1: "once", 2: "twice"}.get(count) or counted(count, "time")
 

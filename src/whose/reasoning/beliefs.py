@@ -7,8 +7,10 @@ from dataclasses import dataclass
 
 from whose.ontology.categories import ROOT, Category, Vocabulary
 from whose.ontology.days import WEEK, Day, day_of
+from whose.ontology.names import is_of_unknown_kind
 from whose.ontology.statements import Role
 from whose.ontology.values import Belief, Cause, ItemRecord, Use
+from whose.reasoning.look_alikes import among_look_alikes
 from whose.reasoning.ownership import verdict
 from whose.reasoning.ownership.estimation import Used, estimate
 from whose.reasoning.ownership.habits import Habits
@@ -37,9 +39,12 @@ class Reasoner:
         return estimate(items, self.roles)
 
     def beliefs(self, records: Sequence[ItemRecord], habits: Habits) -> Iterator[Belief]:
+        """A belief is whole only if the item's look-alikes are among the records."""
         categories = [self._category(record) for record in records]
-        guesses = verdict.guesses(list(map(self._case, records, categories)), habits, self.roles)
-        for record, category, guess in zip(records, categories, guesses, strict=True):
+        cases = list(map(self._case, records, categories))
+        alone = dict(zip((case.item for case in cases), verdict.guesses(cases, habits, self.roles), strict=True))
+        for record, category, case in zip(records, categories, cases, strict=True):
+            guess = among_look_alikes(alone[record.item], record.look_alikes, alone, case.standing.denied)
             last_seen = max(record.uses, key=lambda use: use.end, default=None)
             placed = max([*(use.placed for use in record.uses if use.placed), *record.placings], default=None)
             yield Belief(category, guess, last_seen, placed)
@@ -69,6 +74,8 @@ class Reasoner:
         if votes:
             return votes.most_common(1)[0][0]
         guesses = [self.vocabulary.guess_from_name(name) for name in (record.item, record.name)]
+        if is_of_unknown_kind(record.item):
+            guesses.append(self.vocabulary.named_by(record.name))
         return next((guess for guess in guesses if guess.name != ROOT), guesses[0])
 
     def _case(self, record: ItemRecord, category: Category) -> verdict.Case:

@@ -9,7 +9,8 @@ from whose.ontology.values import Belief, Guess
 from whose.store import rdf
 from whose.store.graph import Graph
 
-_OF_THE_ITEM = ("category", "sharedWeight", "stated", "lastSeenIn", "placedAt", "lastSeenWith", "lastSeenAt")
+_OF_THE_GUESS = ("category", "sharedWeight", "stated", "looksLike")
+_OF_THE_ITEM = (*_OF_THE_GUESS, "lastSeenIn", "placedAt", "lastSeenWith", "lastSeenAt")
 _TOWARDS_THE_ITEM = ("whose:ownsInstance", "schema:owns", "whose:mayOwn", "whose:shares", "whose:disputes")
 
 
@@ -23,7 +24,7 @@ class Beliefs:
     def owners(self) -> dict[str, tuple[str, Guess]]:
         """By item: its category, and the guess."""
         values: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-        patterns = {name: f"?item whose:{name} ?value" for name in ("category", "sharedWeight", "stated")}
+        patterns = {name: f"?item whose:{name} ?value" for name in _OF_THE_GUESS}
         patterns |= {name: f"?value whose:{name} ?item" for name in ("mayOwn", "shares", "disputes")}
         patterns |= {
             name: f"[] whose:item ?item ; whose:{name} ?value" for name in ("owner", "weight", "since", "giver")
@@ -103,6 +104,7 @@ def _statements(item: str, belief: Belief, lineage: Sequence[Category]) -> list[
         facts.append(f"whose:sharedWeight {weight(guess.weight)}")
     if guess.stated:
         facts.append("whose:stated true")
+    facts += [f"whose:looksLike {rdf.node('item', other)}" for other in guess.look_alikes]
     statements = [f"{node} {fact}" for fact in facts]
 
     owners = [guess.owner] if guess.owner else []
@@ -121,15 +123,16 @@ def _statements(item: str, belief: Belief, lineage: Sequence[Category]) -> list[
 
 
 def _guess(found: Mapping[str, list[str]]) -> Guess:
-    def people(name: str) -> tuple[str, ...]:
+    def ids(name: str) -> tuple[str, ...]:
         return tuple(sorted(map(rdf.id_of, found[name])))
 
     return Guess(
-        owner=next(iter(people("owner")), None),
+        owner=next(iter(ids("owner")), None),
         weight=sum(map(float, found["weight"] + found["sharedWeight"]), 0.0),
-        rivals=people("mayOwn"),
-        sharers=people("shares"),
-        gift=next(zip(map(rdf.read_date_time, found["since"]), people("giver"), strict=True), None),
+        rivals=ids("mayOwn"),
+        sharers=ids("shares"),
+        gift=next(zip(map(rdf.read_date_time, found["since"]), ids("giver"), strict=True), None),
         stated=bool(found["stated"]),
-        disputed_by=people("disputes"),
+        disputed_by=ids("disputes"),
+        look_alikes=ids("looksLike"),
     )

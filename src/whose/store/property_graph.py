@@ -25,6 +25,7 @@ BELIEF_EDGES = {
     **dict.fromkeys(("ownsInstance", "mayOwn", "shares", "disputes"), ("Person", "Item")),
     **dict.fromkeys(("seenWith", "lastSeenWith"), ("Item", "Person")),
     "lastSeenIn": ("Item", "Place"),
+    "looksLike": ("Item", "Item"),
 }
 EPISODE_EDGES = {"person": ("Episode", "Person"), "item": ("Episode", "Item"), "place": ("Episode", "Place")}
 CYCLE_EDGE = "ownsInstanceInCycle"

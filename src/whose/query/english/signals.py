@@ -21,7 +21,7 @@ _HARMLESS = "'s|asleep|behind|for|in_love|out_with"
 _BEFORE_A_CALL = "help|need|needs|get|call|for|somebody|someone|robot|you|some|fetch|send|oh|hey|,|.|?"
 _RETRACTIONS = (
     "no|nope|do_not|wait|cancel|never_mind|forget_it|hold_on|hang_on|wrong|not_that|i_changed_my_mind"
-    "|i_have_changed_my_mind|that_is_the_wrong|that_is_wrong|i_did_not_mean|i_meant"
+    "|i_have_changed_my_mind|that_is_the_wrong|that_is_wrong|i_did_not_mean|i_meant|undo_that|undo_it"
 )
 _OTHER = "[i_meant|i_mean|i_want|take|bring|bring_me|get] the other [one]"
 

@@ -93,8 +93,7 @@ def _from_file(path: str | os.PathLike[str]) -> Image:
             with Pillow.open(path) as picture:
                 if picture.width * picture.height > MOST_PIXELS:
                     raise Pillow.DecompressionBombError
-                # A HEIC is turned by its decoder, which then resets the tag.
-                ImageOps.exif_transpose(picture, in_place=True)
+                _turn_upright(picture)
                 return _rgb(picture)
     except Pillow.DecompressionBombError:
         raise InputError(f"{path} has over {MOST_PIXELS:,} pixels; scale it down") from None
@@ -105,10 +104,20 @@ def _from_file(path: str | os.PathLike[str]) -> Image:
         raise InputError(f"cannot read {path} ({cause}); check the file") from None
 
 
+def _turn_upright(picture: Pillow.Image) -> None:
+    """A HEIC is turned by its decoder, which then resets the EXIF tag."""
+    picture.load()
+    # Damaged EXIF raises errors of all kinds, mostly as Pillow rewrites it after turning. The pixels are sound.
+    with suppress(Exception):
+        ImageOps.exif_transpose(picture, in_place=True)
+
+
 def _rgb(picture: Pillow.Image) -> Image:
     profile = picture.info.get("icc_profile")
     if picture.mode.startswith("I"):
         picture = Pillow.fromarray((np.asarray(picture).clip(0, 0xFFFF) >> 8).astype(np.uint8))
+    elif picture.mode == "F" and (levels := np.asarray(picture)).max() <= 1:
+        picture = Pillow.fromarray(levels * 255)
     if picture.has_transparency_data:
         see_through, picture = picture.convert("RGBA"), Pillow.new("RGB", picture.size, "white")
         picture.paste(see_through, mask=see_through)

@@ -12,9 +12,9 @@ Views = Sequence[Floats] | Floats
 """Embeddings of one face, a row each."""
 
 _WEIGHT_OF_NEAREST_VIEWS = 0.3
-_LEAD = 0.05
+_LEAD = 0.08
 """The share of the limit by which the nearest person must be nearer than the next."""
-_CAUTION = 0.032
+_CAUTION = 0.029
 """How fast the limit falls with the number of comparisons, so that chance matches do not pile up."""
 _ALLOWANCE_FOR_ONE_VIEW = 0.05
 
@@ -54,4 +54,5 @@ def classify(views: Views, known: Mapping[str, Views], limits: Limits, compariso
     allowance = 1 + _ALLOWANCE_FOR_ONE_VIEW / len(known[nearest])
     is_near = distance <= limits.same * allowance * (comparisons or len(ranked)) ** -_CAUTION
     is_ahead = len(ranked) == 1 or ranked[1][0] - distance >= _LEAD * limits.same
-    return Verdict(nearest if is_near and is_ahead else None, distance > limits.different, nearest, distance)
+    is_stranger = distance > limits.different * allowance
+    return Verdict(nearest if is_near and is_ahead else None, is_stranger, nearest, distance)

@@ -55,7 +55,7 @@ def load_face_embedder(name: str) -> FaceEmbedder:
 
 class _SFace(FaceEmbedder):
     # OpenCV gives 1.128 for comparing two faces. Choosing among a household needs some margin around that.
-    limits = Limits(same=1.1, different=1.18)
+    limits = Limits(same=1.08, different=1.16)
     _LAYOUT = np.array([(38.29, 51.70), (73.53, 51.50), (56.03, 71.74), (41.55, 92.37), (70.73, 92.20)], np.float32)
 
     def __init__(self, weights: Path) -> None:
@@ -72,8 +72,8 @@ class _SFace(FaceEmbedder):
 
 
 class _Dlib(FaceEmbedder):
-    # dlib's own 0.6 is for vectors of length 1.4, where it is 0.43 at unit length.
-    limits = Limits(same=0.368, different=0.42)
+    # dlib gives 0.6 for comparing two faces, which is 0.43 at unit length. Mean faces lie closer.
+    limits = Limits(same=0.37, different=0.4)
     _EYE_CORNERS_AND_NOSE = (33, 133, 362, 263, 2)
     _LAYOUT = np.array([(37.06, 46.37), (58.41, 47.91), (89.61, 47.90), (110.96, 46.35), (74.01, 87.78)], np.float32)
 
@@ -91,7 +91,8 @@ class _Dlib(FaceEmbedder):
 def _aligned(image: Image, points: Floats, layout: Floats, side: int) -> Image:
     """A square of the picture, turned and scaled so that the points lie as near as can be to the layout's."""
     # With points as complex numbers, turning and scaling is one product.
-    turn, shift = np.polyfit(layout @ (1, 1j), points @ (1, 1j), 1)
+    to_layout = np.polyfit(points @ (1, 1j), layout @ (1, 1j), 1)
+    turn, shift = np.array([1, -to_layout[1]]) / to_layout[0]
     if (scale := abs(turn)) > 1.5:
         # Warping skips pixels when it shrinks, so shrink with a filter first.
         centre = turn * side * (0.5 + 0.5j) + shift

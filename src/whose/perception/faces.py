@@ -12,9 +12,12 @@ from whose.perception.geometry import Box, Image
 
 __all__ = ["Face", "FaceEmbedder", "face_of", "load_face_embedder", "main_face"]
 
-_CLOSE_UP = 0.3
+_CLOSE_UP = 0.08
+"""A face's share of the picture's area."""
 _HARD_TO_MISS = 0.15
-"""Both are a face's share of the picture's longer side."""
+"""A face's share of the picture's longer side."""
+_AT_THE_SIDE = 0.4
+"""From the middle, as a share of the picture's width."""
 _LIKELY_A_FACE = 0.65
 _SURELY_A_FACE = 0.8
 """Hands and wheels score up to this."""
@@ -78,11 +81,12 @@ def _dominant(image: Image, candidates: list[Candidate]) -> Face | None:
         return None
     (box, face), *rivals = leaders
     # Whoever stands in the middle of a group is not meant any more than the others, unless it is their close-up.
-    is_close_up = box.size >= _CLOSE_UP * picture.size
+    is_close_up = box.area >= _CLOSE_UP * picture.area
     for rival, _ in rivals:
         if prominence(box) < 2 * prominence(rival) or (not is_close_up and box.area < 1.5 * rival.area):
             return None
-    return face if face and face.box.size >= SMALLEST_FACE else None
+    is_bystander = not is_close_up and abs(box.centre[0] / picture.x2 - 0.5) > _AT_THE_SIDE
+    return face if face and face.box.size >= SMALLEST_FACE and not is_bystander else None
 
 
 def _best_score(candidates: list[Candidate]) -> float:

@@ -26,7 +26,7 @@ def ownership(item: str, category: str, guess: Guess, directory: Directory) -> O
         former_owner=guess.gift and name_of("person", guess.gift[1]),
         stated=guess.stated,
         disputed=bool(guess.disputed_by),
-        look_alikes=look_alikes_of(guess, directory),
+        look_alikes=guess.look_alikes and look_alikes_of(guess, directory),
     )
 
 

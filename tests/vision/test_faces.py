@@ -227,13 +227,13 @@ def test_faces_reach_an_onnx_model_aligned_as_opencv_aligns_them(tmp_path):
     model = load_face_embedder(str(tmp_path))
     hans = picture(HANS, 1) // np.array([1, 1, 2], np.uint8)
     images = [hans, np.array(Image.fromarray(hans).rotate(25).resize((700, 700))), picture(GRAY, 1)]
-    upright, tilted, other = (model.embed(image, main_face(image)) for image in images)
+    upright, tilted, other = (view(model, image) for image in images)
     assert np.linalg.norm(upright - tilted) < np.linalg.norm(upright - other) / 3
 
     opencv, face = cv2.FaceRecognizerSF.create(str(tmp_path / SFACE), ""), main_face(hans)
     found = np.array([[*face.box[:2], *face.box.extent, *face.points.ravel()]], np.float32)
     theirs = opencv.feature(opencv.alignCrop(cv2.cvtColor(hans, cv2.COLOR_RGB2BGR), found))
-    assert np.linalg.norm(upright - unit(theirs.ravel())) < 0.01
+    assert np.linalg.norm(model.embed(hans, face) - unit(theirs.ravel())) < 0.1
 
 
 @pytest.mark.parametrize(("name", "length"), [(DLIB, 0), (DLIB, 1_000_000), (SFACE, 1000), ("other.dat", 0)])

@@ -12,9 +12,9 @@ Views = Sequence[Floats] | Floats
 """Embeddings of one face, a row each."""
 
 _WEIGHT_OF_NEAREST_VIEWS = 0.3
-_LEAD = 0.08
+_LEAD = 0.1
 """The share of the limit by which the nearest person must be nearer than the next."""
-_CAUTION = 0.029
+_CAUTION = 0.03
 """How fast the limit falls with the number of comparisons, so that chance matches do not pile up."""
 _ALLOWANCE_FOR_ONE_VIEW = 0.05
 

@@ -27,13 +27,15 @@ class FaceEmbedder(ABC):
         self.fingerprint = fingerprint(weights)
 
     def embed(self, image: Image, face: Face, *, thorough: bool = False) -> Floats:
-        """`thorough` averages with the mirror image: twice the time, for a photo, which has only this one view."""
-        chip = self._chip(image, face)
-        chips = [chip, np.ascontiguousarray(chip[:, ::-1])] if thorough else [chip]
+        """`thorough` averages four crops, in four times the time. It is for a photo, which has no other views."""
+        chips = [self._chip(image, face, zoom=1)]
+        if thorough:
+            closer, wider = self._chip(image, face, zoom=1.08), self._chip(image, face, zoom=0.92)
+            chips += [closer, chips[0][:, ::-1], wider[:, ::-1]]
         return unit(np.mean([self._embedding(each) for each in chips], axis=0))
 
     @abstractmethod
-    def _chip(self, image: Image, face: Face) -> Image:
+    def _chip(self, image: Image, face: Face, zoom: float) -> Image:
         """The face, laid out as those that the network was trained on."""
 
     @abstractmethod
@@ -63,8 +65,8 @@ class _SFace(FaceEmbedder):
         self._network = cv2.FaceRecognizerSF.create(str(weights), "")
         self._lock = threading.Lock()
 
-    def _chip(self, image: Image, face: Face) -> Image:
-        return _aligned(image, face.points, self._LAYOUT, 112)
+    def _chip(self, image: Image, face: Face, zoom: float) -> Image:
+        return _aligned(image, face.points, self._LAYOUT, 112, zoom)
 
     def _embedding(self, chip: Image) -> Floats:
         with self._lock:
@@ -73,7 +75,7 @@ class _SFace(FaceEmbedder):
 
 class _Dlib(FaceEmbedder):
     # dlib gives 0.6 for comparing two faces, which is 0.43 at unit length. Mean faces lie closer.
-    limits = Limits(same=0.37, different=0.4)
+    limits = Limits(same=0.36, different=0.4)
     _EYE_CORNERS_AND_NOSE = (33, 133, 362, 263, 2)
     _LAYOUT = np.array([(37.06, 46.37), (58.41, 47.91), (89.61, 47.90), (110.96, 46.35), (74.01, 87.78)], np.float32)
 
@@ -81,21 +83,21 @@ class _Dlib(FaceEmbedder):
         super().__init__(weights)
         self._network = DlibNetwork(weights)
 
-    def _chip(self, image: Image, face: Face) -> Image:
-        return _aligned(image, face.mesh[list(self._EYE_CORNERS_AND_NOSE)], self._LAYOUT, 150)
+    def _chip(self, image: Image, face: Face, zoom: float) -> Image:
+        return _aligned(image, face.mesh[list(self._EYE_CORNERS_AND_NOSE)], self._LAYOUT, 150, zoom)
 
     def _embedding(self, chip: Image) -> Floats:
         return self._network(chip)
 
 
-def _aligned(image: Image, points: Floats, layout: Floats, side: int) -> Image:
+def _aligned(image: Image, points: Floats, layout: Floats, side: int, zoom: float) -> Image:
     """A square of the picture, turned and scaled so that the points lie as near as can be to the layout's."""
+    middle = side * (0.5 + 0.5j)
     # With points as complex numbers, turning and scaling is one product.
-    to_layout = np.polyfit(points @ (1, 1j), layout @ (1, 1j), 1)
-    turn, shift = np.array([1, -to_layout[1]]) / to_layout[0]
+    turn, shift = np.polyfit((layout @ (1, 1j) - middle) * zoom + middle, points @ (1, 1j), 1)
     if (scale := abs(turn)) > 1.5:
         # Warping skips pixels when it shrinks, so shrink with a filter first.
-        centre = turn * side * (0.5 + 0.5j) + shift
+        centre = turn * middle + shift
         around = Box.square(np.array([centre.real, centre.imag]), 2 * side * scale)
         image = close_up(image, around, 2 * side)
         turn, shift = turn / scale, (shift - complex(around.x1, around.y1)) / scale

@@ -12,7 +12,7 @@ from whose.perception.geometry import Box, Image
 
 __all__ = ["Face", "FaceEmbedder", "face_of", "load_face_embedder", "main_face"]
 
-_CLOSE_UP = 0.08
+_CLOSE_UP = 0.1
 """A face's share of the picture's area."""
 _HARD_TO_MISS = 0.15
 """A face's share of the picture's longer side."""

@@ -10,14 +10,14 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 
-from staging import RATE
-from staging.scoring import score
-from staging.script import PLACES, write_script
 from tqdm import tqdm
 
 import whose
 
 from footage import write_clip
+from staging import RATE
+from staging.scoring import score
+from staging.script import PLACES, write_script
 from tables import table
 
 

@@ -7,28 +7,21 @@ from whose.errors import AccessError, InputError, ModelError, StoreError, Unreac
 from whose.ontology.categories import Category
 from whose.ontology.happenings import Change, Command, Standing
 from whose.ontology.results import CypherResult, QueryResult
-from whose.ontology.seen import Carried
-from whose.ontology.values import (
-    Added,
-    Episode,
-    Event,
-    Goal,
-    Ownership,
-    Question,
-    Reason,
-    Reply,
-    Statement,
-    Watched,
-)
+from whose.ontology.seen import Carried, Found
+from whose.ontology.values import Added, Episode, Event, Goal, Ownership, Question, Reason, Reply, Statement, Watched
 
 if TYPE_CHECKING:
+    from whose.adapters.photos import DepthPhoto
     from whose.interfaces.http.service import Service
     from whose.knowledge.base import KnowledgeBase
     from whose.knowledge.standalone import parse, see, speak
+    from whose.perception.artmap import FusionARTMAP
     from whose.perception.models import Models
     from whose.store.tokens import Grant, Tokens
 
 _LOADED_ON_USE = {
+    "DepthPhoto": "adapters.photos",
+    "FusionARTMAP": "perception.artmap",
     "KnowledgeBase": "knowledge.base",
     "Models": "perception.models",
     "Service": "interfaces.http.service",
@@ -45,8 +38,11 @@ __all__ = [
     "Change",
     "Command",
     "CypherResult",
+    "DepthPhoto",
     "Episode",
     "Event",
+    "Found",
+    "FusionARTMAP",
     "Goal",
     "Grant",
     "InputError",

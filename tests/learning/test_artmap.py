@@ -338,7 +338,7 @@ print(winners, kernels.vote.stats.cache_path, "torch" in sys.modules)
 def test_the_manual_is_true(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     code = "".join(re.findall(r"```python\n(.*?)```", (ROOT / "docs/fusion.md").read_text(), re.DOTALL))
-    exec(code.replace("from whose import", "from whose.perception.artmap import"), {})
+    exec(code, {})
     assert capsys.readouterr().out.splitlines() == re.findall(r"print\(.*\)  # (.*)", code)
 
 

@@ -7,6 +7,7 @@ import warnings
 from contextlib import suppress
 from dataclasses import dataclass, field
 from numbers import Real
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -62,6 +63,12 @@ def read_photo(photo: Photo) -> Image:
             )
         return image
     return _from_file(photo) if isinstance(photo, str | os.PathLike) else _from_array(photo)
+
+
+def is_a_photo(path: str | os.PathLike[str]) -> bool:
+    """By its name. Else it may be a video."""
+    form = Pillow.registered_extensions().get(Path(path).suffix.lower())
+    return form is not None and form != "MPEG"
 
 
 def read_depth(photo: Photo) -> Depth | None:

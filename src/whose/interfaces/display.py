@@ -9,6 +9,7 @@ from whose import (
     Category,
     Command,
     CypherResult,
+    Found,
     Goal,
     Grant,
     Ownership,
@@ -125,12 +126,25 @@ def categories(rows: Sequence[Category]) -> str:
     return _table(["category", "kind of", "words"], ([c.name, c.parent or "", ", ".join(c.words)] for c in rows))
 
 
-def carried(image: str, things: Sequence[Carried]) -> str:
-    lines = [f"{image}:" if things else f"{image}: nothing is held or worn."]
-    for thing in things:
-        person, item = (",".join(f"{edge:.0f}" for edge in box) for box in (thing.person_box, thing.item_box))
-        lines.append(f"  the person at {person} {thing.relation}: {thing.category} at {item} ({thing.confidence:.2f})")
-    return "\n".join(lines)
+def carried(image: str, carried: Sequence[Carried], drawing: str | None = None) -> str:
+    lines = [f"{image}:" if carried else f"{image}: nothing is held or worn."]
+    for thing in carried:
+        who = f"{thing.person or 'the person'} at {_box(thing.person_box)}"
+        what = f"{thing.item or thing.category} at {_box(thing.item_box)}"
+        lines.append(f"  {who} {thing.relation}: {what} ({thing.confidence:.2f})")
+    return "\n".join([*lines, *([f"  Drawn in {drawing}."] if drawing else [])])
+
+
+def found(search: Found) -> str:
+    if not search.box:
+        among = f"the {counted(search.faces, 'face')} in view" if search.faces else "those in view: no face can be seen"
+        return f"{search.name} is not among {among}."
+    when = "" if search.seconds is None else f", {search.seconds:.1f} seconds in"
+    return f"{search.name} is at {_box(search.box)}{when}."
+
+
+def _box(corners: Iterable[float]) -> str:
+    return ",".join(f"{edge:.0f}" for edge in corners)
 
 
 def _owner(row: Ownership) -> str:

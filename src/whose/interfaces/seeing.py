@@ -1,12 +1,16 @@
 """The commands that look at photos and video."""
 
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import nullcontext
+from pathlib import Path
 from typing import Any
 
 import click
 
 import whose
 from whose.interfaces import display
-from whose.interfaces.terminal import knowledge_base, progress_bar, shared_knowledge_base, show
+from whose.interfaces.terminal import has_chosen_a_home, knowledge_base, progress_bar, shared_knowledge_base, show
 
 _FILE = click.Path(exists=True, dir_okay=False)
 
@@ -26,8 +30,7 @@ def watch(sources: tuple[str, ...], **about: Any) -> None:
     if about["start"] and len(sources) > 1:
         raise click.UsageError("--start belongs to one recording; watch them one at a time")
     for source in sources:
-        if not source.isdecimal():
-            _FILE.convert(source, None, None)
+        _check_source(source)
     total = whose.Watched(0, 0, 0)
     with shared_knowledge_base(create=True) as kb:
         for source in sources:
@@ -38,13 +41,32 @@ def watch(sources: tuple[str, ...], **about: Any) -> None:
 
 @commands.command()
 @click.argument("photos", nargs=-1, required=True, type=_FILE)
-def see(photos: tuple[str, ...]) -> None:
-    """Say what the people in photos hold and wear. Needs no knowledge base.
+@click.option("--draw", is_flag=True, help="Save each with boxes, keypoints and names, as NAME-seen.jpg.")
+@click.option("--out", type=click.Path(file_okay=False), help="The folder for the drawings, if not this one.")
+def see(photos: tuple[str, ...], draw: bool, out: str | None) -> None:
+    """Say what the people in photos hold and wear. Needs no knowledge base; given one, it names what it knows.
 
-    Example: whose see breakfast.jpg
+    Example: whose see breakfast.jpg --draw
     """
-    for photo in photos:
-        show({"image": photo, "carried": whose.see(photo)}, lambda seen: display.carried(*seen.values()))
+    drawings = _drawings(photos, Path(out or ".")) if draw or out else [None] * len(photos)
+    with knowledge_base() if has_chosen_a_home() else nullcontext() as kb:
+        for photo, drawing in zip(photos, drawings, strict=True):
+            carried = kb.see(photo, draw=drawing) if kb else whose.see(photo, draw=drawing)
+            seen = {"image": photo, "carried": carried} | ({"drawing": str(drawing)} if drawing else {})
+            show(seen, lambda seen: display.carried(**seen))
+
+
+@commands.command()
+@click.argument("name")
+@click.argument("source")
+def find(name: str, source: str) -> None:
+    """Pick an enrolled person out of a photo, a video or a webcam's view, or say that they are absent.
+
+    Example: whose find ann party.jpg
+    """
+    _check_source(source)
+    with knowledge_base() as kb:
+        show(kb.find(name, source), display.found)
 
 
 @commands.command()
@@ -59,3 +81,22 @@ def enroll(name: str, photos: tuple[str, ...], category: str | None) -> None:
     with knowledge_base(create=True) as kb:
         kb.enroll(name, photos, category=category)
     show({"name": name, "photos": len(photos)}, lambda _: f"Enrolled {name}.")
+
+
+def _check_source(source: str) -> None:
+    if not source.isdecimal():
+        _FILE.convert(source, None, None)
+
+
+def _drawings(photos: Sequence[str], folder: Path) -> list[Path]:
+    """Photos of one name, from several folders, are numbered."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise click.FileError(str(folder), error.strerror) from None
+    so_far: Counter[str] = Counter()
+    drawings = []
+    for stem in (Path(photo).stem for photo in photos):
+        so_far[stem] += 1
+        drawings.append(folder / f"{stem}-seen{f'-{so_far[stem]}' if so_far[stem] > 1 else ''}.jpg")
+    return drawings

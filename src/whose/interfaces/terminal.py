@@ -55,6 +55,10 @@ class Commands(click.Group):
             log.removeHandler(handler)
 
 
+def has_chosen_a_home() -> bool:
+    return "whose.db" in click.get_current_context().meta
+
+
 def chosen_home() -> str:
     """A folder, or a service's address."""
     if chosen := click.get_current_context().meta.get("whose.db"):

@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import timedelta
+from functools import cached_property
 from itertools import chain
 from typing import IO, TYPE_CHECKING, Any
 
@@ -24,6 +25,7 @@ from whose.ontology.days import Period, When
 from whose.ontology.happenings import Change, Command
 from whose.ontology.names import Kind
 from whose.ontology.results import CypherResult, QueryResult
+from whose.ontology.seen import Carried, Found
 from whose.ontology.statements import Role
 from whose.ontology.times import Time
 from whose.ontology.values import (
@@ -48,7 +50,8 @@ from whose.store.sandbox.jobs import Sparql
 
 if TYPE_CHECKING:
     from whose.adapters.photos import Photo
-    from whose.knowledge.sight import Sight
+    from whose.knowledge.enrolling import Enrolment
+    from whose.knowledge.watching import Watching
 
 
 class KnowledgeBase(Front):
@@ -126,15 +129,25 @@ class KnowledgeBase(Front):
 
         `person` says who a recording shows, and `start` when it was made.
         """
-        return self._sight().watch(source, person, place, start, progress)
+        return self._watching.watch(source, person, place, start, progress)
 
     def enroll(self, name: str, photos: "Photo | Sequence[Photo]", *, category: str | None = None) -> None:
         """Learn a person's face, or with a category an item's looks."""
-        self._sight().enroll(name, photos, category)
+        self._enrolment().enroll(name, photos, category)
 
     def identify(self, photo: "Photo", *, category: str | None = None) -> str | None:
         """The name of the person in a photo, or with a category of the item. None for a stranger."""
-        return self._sight().identify(photo, category)
+        return self._enrolment().identify(photo, category)
+
+    def find(self, name: str, source: "Photo | int") -> Found:
+        """Pick a person out of the crowd in a photo, a video file, or ten seconds of the webcam with this number."""
+        return self._enrolment().find(name, source)
+
+    def see(self, photo: "Photo", *, draw: str | os.PathLike[str] | None = None) -> list[Carried]:
+        """Like `whose.see`, with this home's categories and the names of the people and items that it knows."""
+        with needing_vision():
+            from whose.knowledge import known_looks, seeing
+        return seeing.see(photo, self._models, known_looks.KnownLooks(self._registry, self._models), draw)
 
     @operation("writes")
     def state(
@@ -386,10 +399,16 @@ class KnowledgeBase(Front):
         with self._turn(learned=False) as home:
             return home.store.unnamed.kept_for
 
-    def _sight(self) -> "Sight":
+    @cached_property
+    def _watching(self) -> "Watching":
         with needing_vision():
-            from whose.knowledge.sight import Sight
-        return Sight(self._registry, self._intake, self._models)
+            from whose.knowledge.watching import Watching
+        return Watching(self._registry, self._intake, self._models)
+
+    def _enrolment(self) -> "Enrolment":
+        with needing_vision():
+            from whose.knowledge.enrolling import Enrolment
+        return Enrolment(self._registry, self._models)
 
 
 def _if_urgent(text: str, speaker: str | None, error: StoreError) -> Reply:

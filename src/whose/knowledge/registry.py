@@ -22,6 +22,8 @@ class Roll:
     """By id, for the items that have any."""
     unnamed: list[str] = field(default_factory=list)
     """The ids of the people whom a camera made up, and nobody has named."""
+    owners: dict[str, str] = field(default_factory=dict)
+    """The best guess, for the items that have one."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ class Registry(Front):
                 list(home.learner.definitions),
                 home.store.look_alikes.by_item(),
                 sorted(each.id for each in home.store.unnamed.all()),
+                {item: guess.owner for item, (_, guess) in home.store.beliefs.owners.items() if guess.owner},
             )
 
     @operation("adds", public=False)
@@ -107,7 +110,7 @@ class Registry(Front):
             if taken:
                 # The graph goes first, so that no gallery on disk ever names somebody whom the graph lacks.
                 home.store.graph.save()
-                galleries.write(path, views | taken, id_for, are_lasting=album != "outfits")
+                galleries.write(path, views | taken, id_for, are_lasting=album in ("faces", "things"))
                 views = galleries.read(path, id_for)
         stored = dict.fromkeys([*known, *learned], b"") | {each: galleries.as_bytes(views[each]) for each in views}
         changed = {each: rows for each, rows in stored.items() if each in learned or checksum(rows) != known.get(each)}

@@ -4,7 +4,6 @@ import os
 from typing import TYPE_CHECKING, Any
 
 from whose.knowledge.extras import needing_vision, needing_voice
-from whose.ontology.categories import Vocabulary
 from whose.ontology.seen import Carried
 from whose.perception.models import Models
 
@@ -12,13 +11,14 @@ if TYPE_CHECKING:
     from whose.adapters.photos import Photo
 
 
-def see(photo: "Photo", *, models: Models | None = None) -> list[Carried]:
-    """What the people in a photo hold and wear. The photo is a path, or an array of RGB bytes."""
+def see(photo: "Photo", *, draw: str | os.PathLike[str] | None = None, models: Models | None = None) -> list[Carried]:
+    """What the people in a photo hold and wear. The photo is a path, or an array of RGB bytes.
+
+    `draw` is a JPEG or PNG file to save it to, with boxes, keypoints and labels.
+    """
     with needing_vision():
-        from whose.adapters.photos import read_photo
-        from whose.perception.eyes import Eyes
-    image = read_photo(photo)
-    return Eyes(models or Models(), Vocabulary()).carried(image)
+        from whose.knowledge import seeing
+    return seeing.see(photo, models or Models(), None, draw)
 
 
 def speak(text: str, to: str | os.PathLike[str] | None = None, *, models: Models | None = None) -> None:

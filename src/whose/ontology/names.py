@@ -9,9 +9,9 @@ from whose.errors import InputError
 
 Kind = Literal["person", "item", "place"]
 KINDS: tuple[Kind, ...] = ("person", "item", "place")
-Album = Literal["faces", "outfits", "things"]
-"""A set of embeddings. An outfit is what somebody wears today."""
-ALBUMS: dict[Album, Kind] = {"faces": "person", "outfits": "person", "things": "item"}
+Album = Literal["faces", "outfits", "doubts", "things"]
+"""A set of embeddings. An outfit is what somebody wears today, and a doubt a thing of theirs not yet placed."""
+ALBUMS: dict[Album, Kind] = {"faces": "person", "outfits": "person", "doubts": "person", "things": "item"}
 """By album, what it has the looks of."""
 LONGEST_NAME = 200
 

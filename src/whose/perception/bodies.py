@@ -6,29 +6,27 @@ from typing import Literal
 
 import numpy as np
 
-from whose.perception.detector import PERSON, Detection
+from whose.perception.detections import PERSON, Detection
+from whose.perception.face_finder import Face
 from whose.perception.geometry import Box, Floats, Image
-from whose.perception.landmarks import Landmarker
+from whose.perception.landmarks import EARS, EYES, HIPS, MOUTH, SHOULDERS, Landmarker, Pose
 
 Part = Literal["head", "neck", "hand", "hip", "ankle"]
 
 MOST_PEOPLE = 12
 
-_SURELY_A_PERSON = 0.7
-_VISIBLE = 0.5
 _SMALLEST_BODY = 48
-# Each anchor's keypoints in mediapipe's pose, then those at the other end of its limb.
+# Each anchor's keypoints in the pose, then those at the other end of its limb.
 _LIMBS: tuple[tuple[Part, list[int], list[int]], ...] = (
-    ("head", [0], [11, 12]),
-    ("neck", [11, 12], [0]),
+    ("head", [0], SHOULDERS),
+    ("neck", SHOULDERS, [0]),
     ("hand", [15, 17, 19], [13]),
     ("hand", [16, 18, 20], [14]),
-    ("hip", [23, 24], [11, 12]),
+    ("hip", HIPS, SHOULDERS),
     ("ankle", [27], [25]),
     ("ankle", [28], [26]),
 )
 _FINGERS = [3, 4, 6, 7, 8, 10, 11, 12, 14, 15, 16, 18, 19, 20]
-_SHOULDERS = [11, 12]
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +36,7 @@ class Anchor:
     """One keypoint, or for a hand that is seen well, its finger joints."""
     limb: float
     """The length of the adjoining limb, which sets the scale."""
+    wrist: Floats | None = None
 
     @property
     def has_fingers(self) -> bool:
@@ -47,23 +46,61 @@ class Anchor:
     def centre(self) -> Floats:
         return np.asarray(self.points.mean(axis=0), np.float32)
 
+    def gap(self, box: Box) -> float:
+        """In limb lengths."""
+        return float(box.distances(self.points).min()) / self.limb
+
+    def touches(self, box: Box) -> bool:
+        """Fingers show where a hand ends, and a wrist only roughly."""
+        return self.gap(box) <= (0.08 if self.has_fingers else 0.3)
+
 
 @dataclass(eq=False)
 class Body:
     box: Box
     anchors: list[Anchor] = field(default_factory=list)
+    pose: Pose | None = None
+    face: Face | None = None
+
+    @property
+    def hands(self) -> list[Anchor]:
+        return [anchor for anchor in self.anchors if anchor.part == "hand"]
+
+    @property
+    def trunk(self) -> Box:
+        """From the shoulders to the hips. With no pose, where that usually is."""
+        if self.pose is None:
+            return Box.around(self.box.place(np.array([[0.2, 0.2], [0.8, 0.6]], np.float32)))
+        around = Box.around(self.pose.points[SHOULDERS + HIPS])
+        # Seen from the side, the shoulders are one point.
+        half = np.maximum(around.extent, around.size / 2) / 2
+        return Box.around(np.stack([around.centre - half, around.centre + half])).clipped(self.box)
+
+    @property
+    def head_size(self) -> float:
+        """From the chin to the crown, or 0 with no pose. Each way to tell it fails in some posture."""
+        if self.pose is None:
+            return 0
+        pose = self.pose
+        ways = pose.between(EYES, SHOULDERS), pose.between(EYES, MOUTH) / 0.31, pose.between(EARS[:1], EARS[1:]) / 0.53
+        return float(np.median(ways))
 
 
-def find_bodies(image: Image, detections: Sequence[Detection], landmarker: Landmarker) -> list[Body]:
-    bodies = [Body(box, list(_pose_anchors(image, box, landmarker))) for box in _people(detections)]
+def find_bodies(image: Image, detections: Sequence[Detection], enough: float, landmarker: Landmarker) -> list[Body]:
+    bodies = [Body(box) for box in _people(detections, enough)]
+    for body in bodies:
+        pose = landmarker.pose(image, body.box) if body.box.size >= _SMALLEST_BODY else None
+        if pose and _best_fit(pose, bodies, Box.of(image)) is body:
+            body.pose = Pose(pose.points, pose.visible & (body.box.scaled(1.1).distances(pose.points) == 0))
+            body.anchors = list(_anchors(body.pose))
     # Pose fails on close-ups, where hands are found all the better.
     for hand in landmarker.hands(image) if bodies else ():
-        _attach(Anchor("hand", hand[_FINGERS], Box.around(hand).size * 1.5), bodies)
+        _attach(Anchor("hand", hand[_FINGERS], Box.around(hand).size * 1.5, hand[0]), bodies)
     return bodies
 
 
-def _people(detections: Sequence[Detection]) -> list[Box]:
-    found = [each for each in detections if each.scores.get(PERSON, 0) >= _SURELY_A_PERSON]
+def _people(detections: Sequence[Detection], enough: float) -> list[Box]:
+    found = [each for each in detections if each.scores.get(PERSON, 0) >= enough]
     kept: list[Detection] = []
     for person in sorted(found, key=lambda each: -each.scores[PERSON]):
         if not any(_same_person(person, other) for other in kept):
@@ -77,19 +114,20 @@ def _same_person(weaker: Detection, stronger: Detection) -> bool:
     return weaker.box.iou(stronger.box) > 0.7 or (nested and weaker.scores[PERSON] < 0.95)
 
 
-def _pose_anchors(image: Image, box: Box, landmarker: Landmarker) -> Iterator[Anchor]:
-    if box.size < _SMALLEST_BODY or (pose := landmarker.pose(image, box)) is None:
-        return
-    points, visibility = pose
-    on_the_body = box.scaled(1.1).distances(points) == 0
-    if not on_the_body[_SHOULDERS].any():
-        return
+def _best_fit(pose: Pose, bodies: Sequence[Body], picture: Box) -> Body | None:
+    """Where people overlap, the pose found in one's box may be the other's."""
+    skeleton = Box.around(pose.points[pose.visible] if pose.visible.any() else pose.points).scaled(1.2).clipped(picture)
+    holding_it = (body for body in bodies if not body.box.scaled(1.1).distances(pose.points[SHOULDERS]).all())
+    return max(holding_it, key=lambda body: body.box.iou(skeleton), default=None)
+
+
+def _anchors(pose: Pose) -> Iterator[Anchor]:
     # A limb that points at the camera looks short.
-    shortest = 0.6 * float(np.linalg.norm(np.subtract(*points[_SHOULDERS])))
+    shortest = 0.6 * pose.between(SHOULDERS[:1], SHOULDERS[1:])
     for part, here, there in _LIMBS:
-        if visibility[here[0]] >= _VISIBLE and on_the_body[here[0]]:
-            point = points[here].mean(axis=0, keepdims=True)
-            yield Anchor(part, point, max(shortest, float(np.linalg.norm(point - points[there].mean(axis=0)))))
+        if pose.visible[here[0]]:
+            wrist = pose.points[here[0]] if part == "hand" else None
+            yield Anchor(part, pose.at(here)[None], max(shortest, pose.between(here, there), 1), wrist)
 
 
 def _attach(hand: Anchor, bodies: list[Body]) -> None:
@@ -97,8 +135,8 @@ def _attach(hand: Anchor, bodies: list[Body]) -> None:
     wrists = [
         (float(np.linalg.norm(anchor.centre - hand.centre)), body, anchor)
         for body in bodies
-        for anchor in body.anchors
-        if anchor.part == "hand" and not anchor.has_fingers
+        for anchor in body.hands
+        if not anchor.has_fingers
     ]
     distance, body, wrist = min(wrists, key=lambda each: each[0], default=(np.inf, None, None))
     if body and wrist and distance < max(hand.limb, wrist.limb) / 2:

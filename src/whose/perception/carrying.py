@@ -1,43 +1,73 @@
-"""Tying things to the body: which anchor, if any, a box is carried at."""
+"""Tying things to the body: who, if anybody, holds or wears a box."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from whose.ontology.values import Relation
 from whose.perception.bodies import Anchor, Body, Part
 from whose.perception.geometry import Box
 
-WORN_AT: dict[Part, frozenset[str]] = {
+_WORN_AT: dict[Part, frozenset[str]] = {
     "head": frozenset({"hat", "eyewear", "headphones"}),
-    "neck": frozenset({"tie", "scarf", "coat", "sweater", "bag"}),
     "hand": frozenset({"watch", "gloves"}),
-    "hip": frozenset({"bag"}),
     "ankle": frozenset({"footwear"}),
 }
 """A hand can also hold anything. A cup next to an ankle is only standing on the floor."""
+_WORN_ON_THE_TRUNK = frozenset({"tie", "scarf", "coat", "sweater"})
+_LARGE = frozenset({"bag", "umbrella", "walking stick", "clothing", "laptop", "toy"})
 
-_REACH = 0.5
-_REACH_OF_FINGERS = 0.08
-"""In limb lengths. Fingers show where a hand ends, so they must touch."""
+_WORN_WITHIN = 0.5
+_LARGEST_IN_A_HAND = 3
+"""Both are in limb lengths."""
+_FITS_LOOSELY = 0.35
+"""Added where only boxes tie a thing to somebody, so that a hand that is seen on it goes first."""
 
 
 @dataclass(frozen=True)
 class Hold:
     body: Body
-    anchor: Anchor
+    anchor: Anchor | None
     relation: Relation
+
+    @property
+    def is_fast(self) -> bool:
+        """Worn, or with fingers around it."""
+        return self.relation == "wears" or bool(self.anchor and self.anchor.has_fingers)
 
 
 def hold_on(box: Box, kinds: Collection[str], bodies: Sequence[Body]) -> Hold | None:
-    """The closest anchor within reach of a thing. `kinds` is its category and the broader ones."""
-    within_reach = []
-    for body in bodies:
-        for anchor in body.anchors:
-            worn = not WORN_AT[anchor.part].isdisjoint(kinds)
-            if not (worn or anchor.part == "hand"):
-                continue
-            gap = float(box.distances(anchor.points).min()) / anchor.limb
-            if gap <= (_REACH_OF_FINGERS if anchor.has_fingers else _REACH):
-                off_centre = float(abs(anchor.centre - box.centre).sum()) / anchor.limb
-                within_reach.append((gap + off_centre / 10, Hold(body, anchor, "wears" if worn else "holds")))
-    return min(within_reach, key=lambda each: each[0], default=(0, None))[1]
+    """The hold that fits best. `kinds` is the thing's category and the broader ones."""
+    holds = [each for body in bodies for each in (*_at_anchors(box, kinds, body), *_on_the_body(box, kinds, body))]
+    return min(holds, key=lambda each: each[0], default=(0, None))[1]
+
+
+def _at_anchors(box: Box, kinds: Collection[str], body: Body) -> Iterator[tuple[float, Hold]]:
+    if "tie" in kinds:
+        return  # The hand that straightens a tie is often somebody else's.
+    for anchor in body.anchors:
+        is_worn = not _WORN_AT.get(anchor.part, frozenset()).isdisjoint(kinds)
+        fits_a_hand = box.size <= _LARGEST_IN_A_HAND * anchor.limb or not _LARGE.isdisjoint(kinds)
+        gap = anchor.gap(box)
+        if gap <= _WORN_WITHIN if is_worn else anchor.part == "hand" and fits_a_hand and anchor.touches(box):
+            off_centre = float(abs(anchor.centre - box.centre).sum()) / max(anchor.limb, box.size)
+            yield (
+                gap + off_centre / 5 + (1 - box.inside(body.box)) / 5,
+                Hold(body, anchor, "wears" if is_worn else "holds"),
+            )
+
+
+def _on_the_body(box: Box, kinds: Collection[str], body: Body) -> Iterator[tuple[float, Hold]]:
+    """What hangs on somebody, or is held over their head, needs no keypoint: they may be seen only in part."""
+    trunk, within = body.trunk, box.inside(body.box)
+    sideways = float(abs(box.centre - trunk.centre)[0]) / max(trunk.size, 1)
+    if not _WORN_ON_THE_TRUNK.isdisjoint(kinds):
+        if within > 0.8 and (body.pose is None or box.clipped(trunk.scaled(1.3)).area):
+            yield sideways + _FITS_LOOSELY * (body.pose is None), Hold(body, None, "wears")
+    elif "bag" in kinds:
+        hangs = box.clipped(trunk.scaled(1.3)).area and box.area < body.box.area and box.y1 > body.box.y1
+        if hangs and within > 0.3:
+            yield _FITS_LOOSELY + 1 - within + sideways / 2, Hold(body, None, "wears")
+    elif "umbrella" in kinds:
+        shelters = box.x1 < trunk.centre[0] < box.x2 and box.y1 < body.box.y1 + 0.05 * body.box.size < box.y2
+        if shelters and 0.35 < box.size / body.box.size < 1.3:
+            yield _FITS_LOOSELY + sideways, Hold(body, None, "holds")

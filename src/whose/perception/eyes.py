@@ -1,32 +1,30 @@
 """One picture in: the people in it, the things, and who carries which."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from scipy.special import softmax
 
 from whose.ontology.categories import Vocabulary
-from whose.ontology.seen import Carried, Corners
 from whose.perception.bodies import Anchor, Body, find_bodies
-from whose.perception.carrying import WORN_AT, Hold, hold_on
-from whose.perception.detector import PERSON, Detection, load_detector
-from whose.perception.geometry import Box, Image
+from whose.perception.carrying import Hold, hold_on
+from whose.perception.categorising import Categories, Votes
+from whose.perception.detections import PERSON, Detection
+from whose.perception.detector import load_detector
+from whose.perception.faces import face_of
+from whose.perception.geometry import Box, Floats, Image
+from whose.perception.labeller import load_labeller
 from whose.perception.landmarks import load_landmarker
 from whose.perception.models import Models
+from whose.perception.worn import Worn, look_for_worn
 
-Votes = dict[str, float]
-"""Probabilities by category, with the detector's other labels under their own names."""
-
-_SURELY_IN_A_CROP = 0.8
+_SHORTEST_ARM_TO_SEARCH = 16
 _FURNITURE = frozenset(
     {"bed", "bench", "chair", "couch", "dining table", "oven", "refrigerator", "sink", "toilet", "tv"}
 )
 _CLOSE_UP = 1.4
 _SMALLEST_CLOSE_UP = 0.15
 """Of the picture's longer side: a few pixels, blown up, look like nothing."""
-_OTHER_LABELS_COUNT = 0.4
-"""What a hand holds at home is far more often a belonging than a skateboard or a toaster."""
-_CLEAR_LEAD = 1.5
-_ENOUGH_IN_A_PHOTO = 0.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,106 +32,93 @@ class Thing:
     box: Box
     votes: Votes
     hold: Hold | None
+    also: list[Votes] = field(default_factory=list)
+    """What the same picture showed there at other scales."""
+
+    @property
+    def label(self) -> str:
+        return max(self.votes, key=self.votes.__getitem__)
 
 
 @dataclass(frozen=True)
 class Scene:
     bodies: list[Body]
     things: list[Thing]
+    worn: list[Worn]
+    """What the detector has no class for, also where the spot is bare."""
+
+    @property
+    def wrists(self) -> list[Floats]:
+        return [hand.wrist for body in self.bodies for hand in body.hands if hand.wrist is not None]
 
 
 class Eyes:
     def __init__(self, models: Models, vocabulary: Vocabulary) -> None:
-        self._detector = load_detector(models.detector)
-        self._vocabulary = vocabulary
+        self._detector, self._labeller = load_detector(models.detector), load_labeller(models.classifier)
         self._landmarker = load_landmarker()
-        self._categories = {label: category for label in self._detector.labels if (category := vocabulary.find(label))}
-        self._kinds = {
-            category.name: {broader.name for broader in vocabulary.lineage(category)}
-            for category in self._categories.values()
-        }
-        known = set().union(*self._kinds.values())
-        # What is worn on the trunk is large enough to be found in the whole picture.
-        self._searched = {"hand", *(part for part in ("head", "ankle") if WORN_AT[part] & known)}
+        self.categories = Categories(vocabulary)
+        self.enough = self._detector.enough
+        """The detector's score from which a find is likelier true than false."""
 
-    def look(self, image: Image) -> Scene:
-        detections = self._detector.in_picture(image)
-        bodies = find_bodies(image, detections, self._landmarker)
-        things = self._things(detections, bodies)
+    def look(self, image: Image, *, twice: bool = False) -> Scene:
+        """`twice` detects at a larger scale too. It is for a photo, which has no next frame to bear a find out."""
+        found = [self._detector.in_picture(image), *([self._detector.in_picture(image, closer=True)] if twice else [])]
+        bodies = find_bodies(image, found[0], 0.8 * self.enough, self._landmarker)
+        for body in bodies:
+            body.face = face_of(image, body)
+        things = self._things(found, bodies)
 
-        taken = {thing.hold.anchor for thing in things if thing.hold}
-        free = [a for body in bodies for a in body.anchors if a.part in self._searched and a not in taken]
-        small = [each for found in self._search_around(image, free) for each in found]
-        for thing in self._things(small, bodies):
-            if thing.hold and not any(_same_thing(thing.box, other.box) for other in things):
+        held = [thing.box for thing in things if thing.hold and thing.hold.relation == "holds"]
+        free = [hand for body in bodies for hand in body.hands if not any(hand.touches(box) for box in held)]
+        for thing in self._things([self._search_around(image, free)], bodies):
+            if thing.hold and thing.hold.anchor in free and not any(_same(thing.box, other.box) for other in things):
                 things.append(thing)
-        return Scene(bodies, things)
+
+        detected = [each.box for each in things if each.hold and each.hold.anchor and each.hold.relation == "wears"]
+        worn = look_for_worn(image, bodies, self._labeller)
+        return Scene(bodies, things, [each for each in worn if not any(each.box.iou(box) > 0.1 for box in detected)])
 
     def second_look(self, image: Image, boxes: Sequence[Box]) -> list[Votes]:
         """What each box holds, judged from a close-up. A detector's mistakes seldom survive a change of scale."""
         smallest = _SMALLEST_CLOSE_UP * Box.of(image).size
         squares = [Box.square(box.centre, max(box.size * _CLOSE_UP, smallest)) for box in boxes]
-        verdicts = []
-        for box, found in zip(boxes, self._detector.in_squares(image, squares), strict=True):
-            again = [each for each in found if each.label != PERSON and each.box.iou(box) > 0.4]
-            verdicts.append(self._votes(max(again, key=lambda each: each.certainty)) if again else {})
-        return verdicts
+        return [self._votes_at(*each) for each in zip(boxes, self._detector.in_squares(image, squares), strict=True)]
 
-    def category(self, votes: Mapping[str, float], enough: float) -> str | None:
-        """The category of belongings that clearly leads, if one does."""
-        weighed = Counter({n: p * (1 if n in self._kinds else _OTHER_LABELS_COUNT) for n, p in votes.items()})
-        (leader, most), (_, second) = [*weighed.most_common(2), ("", 0.0), ("", 0.0)][:2]
-        return leader if leader in self._kinds and most >= max(enough, _CLEAR_LEAD * second) else None
+    def second_opinion(self, image: Image, boxes: Sequence[Box]) -> list[Votes]:
+        """What the classifier takes each box for."""
+        logits = self._labeller.logits(image, [Box.square(box.centre, box.size * 1.2) for box in boxes])
+        scores = (zip(self._labeller.labels, softmax(row).tolist(), strict=True) for row in logits)
+        return [self.categories.votes(pair for pair in each if pair[1] > 0.01) for each in scores]
 
-    def carried(self, image: Image) -> list[Carried]:
-        held = [(thing, thing.hold) for thing in self.look(image).things if thing.hold]
-        carried = []
-        for (thing, hold), closer in zip(held, self.second_look(image, [t.box for t, _ in held]), strict=True):
-            votes = {n: (thing.votes.get(n, 0) + closer.get(n, 0)) / 2 for n in {**thing.votes, **closer}}
-            if category := self.category(votes, _ENOUGH_IN_A_PHOTO):
-                boxes = (_rounded(thing.box), _rounded(hold.body.box))
-                carried.append(Carried(category, hold.relation, *boxes, round(votes[category], 3)))
-        return carried
-
-    def main_thing(self, image: Image, category: str) -> Box:
-        """The thing that a photo was taken of: the largest of its category, or else the whole photo."""
-        wanted = self._vocabulary.category(category).name
-        things = self._things(self._detector.in_picture(image), [])
-        boxes = [thing.box for thing in things if wanted in self._kinds_of(thing.votes)]
-        return max(boxes, key=lambda box: box.area, default=Box.of(image))
-
-    def _kinds_of(self, votes: Votes) -> set[str]:
-        return self._kinds.get(max(votes, key=votes.__getitem__), set())
-
-    def _things(self, detections: Sequence[Detection], bodies: Sequence[Body]) -> list[Thing]:
+    def _things(self, looks: Sequence[Sequence[Detection]], bodies: Sequence[Body]) -> list[Thing]:
         things: list[Thing] = []
-        for each in sorted(detections, key=lambda each: -each.certainty):
-            is_portable = each.label != PERSON and each.label not in _FURNITURE
-            if is_portable and not any(_same_thing(each.box, other.box) for other in things):
-                votes = self._votes(each)
-                things.append(Thing(each.box, votes, hold_on(each.box, self._kinds_of(votes), bodies)))
+        for each in sorted((each for look in looks for each in look), key=lambda each: -each.certainty):
+            if each.label == PERSON or any(_same(each.box, other.box) for other in things):
+                continue
+            votes = self.categories.votes(each.scores.items())
+            hold = hold_on(each.box, self.categories.kinds(max(votes, key=votes.__getitem__)), bodies)
+            # Furniture that fits into a hand is a mistaken cup.
+            if each.label not in _FURNITURE or (hold and hold.anchor and each.box.size < hold.anchor.limb):
+                also = [self._votes_at(each.box, look) for look in looks if each not in look]
+                things.append(Thing(each.box, votes, hold, also))
         return things
 
-    def _search_around(self, image: Image, anchors: Sequence[Anchor]) -> list[list[Detection]]:
-        """Small things that the whole picture misses are found in a crop around a free anchor."""
-        squares = [Box.square(anchor.centre, anchor.limb * 2.5) for anchor in anchors]
+    def _search_around(self, image: Image, hands: Sequence[Anchor]) -> list[Detection]:
+        """Small things that the whole picture misses are found in a crop around a free hand."""
+        squares = [Box.square(hand.centre, hand.limb * 2.5) for hand in hands if hand.limb >= _SHORTEST_ARM_TO_SEARCH]
         return [
-            [each for each in found if each.certainty >= _SURELY_IN_A_CROP and each.box.size < 0.9 * square.size]
+            each
             for square, found in zip(squares, self._detector.in_squares(image, squares), strict=True)
+            for each in found
+            # What the crop or the picture cuts off is mostly a part of something else.
+            if each.certainty >= self.enough and each.box.inside(square.clipped(Box.of(image)).scaled(0.97)) == 1
         ]
 
-    def _votes(self, detection: Detection) -> Votes:
-        votes: Votes = {}
-        for label, score in detection.scores.items():
-            name = self._categories[label].name if label in self._categories else label
-            votes[name] = votes.get(name, 0) + score
-        return votes
+    def _votes_at(self, box: Box, detections: Sequence[Detection]) -> Votes:
+        there = [each for each in detections if each.label != PERSON and each.box.iou(box) > 0.35]
+        return self.categories.votes(max(there, key=lambda each: each.certainty).scores.items()) if there else {}
 
 
-def _same_thing(one: Box, other: Box) -> bool:
+def _same(one: Box, other: Box) -> bool:
     overlap = one.iou(other)
     return overlap > 0.5 or (overlap > 0.25 and max(one.inside(other), other.inside(one)) > 0.9)
-
-
-def _rounded(box: Box) -> Corners:
-    return round(box.x1, 1), round(box.y1, 1), round(box.x2, 1), round(box.y2, 1)

@@ -9,6 +9,9 @@ from numpy.typing import NDArray
 Image = NDArray[np.uint8]
 """Rows, columns, RGB."""
 Floats = NDArray[np.float32]
+Mask = NDArray[np.bool_]
+
+GREY = 124, 116, 104
 
 
 class Box(NamedTuple):
@@ -34,6 +37,10 @@ class Box(NamedTuple):
         return np.array([self.x2 - self.x1, self.y2 - self.y1], np.float32)
 
     @property
+    def corners(self) -> Floats:
+        return np.array(self, np.float32).reshape(2, 2)
+
+    @property
     def centre(self) -> Floats:
         return np.array([self.x1 + self.x2, self.y1 + self.y2], np.float32) / 2
 
@@ -45,6 +52,9 @@ class Box(NamedTuple):
     @property
     def area(self) -> float:
         return max(self.x2 - self.x1, 0) * max(self.y2 - self.y1, 0)
+
+    def rounded(self) -> tuple[float, float, float, float]:
+        return round(self.x1, 1), round(self.y1, 1), round(self.x2, 1), round(self.y2, 1)
 
     def scaled(self, factor: float) -> "Box":
         half = self.extent * factor / 2
@@ -66,6 +76,10 @@ class Box(NamedTuple):
         outside = np.maximum(np.abs(points - self.centre) - self.extent / 2, 0)
         return np.asarray(np.linalg.norm(outside, axis=-1), np.float32)
 
+    def locate(self, points: Floats) -> Floats:
+        """Points of the picture, as fractions of this box."""
+        return ((points - (self.x1, self.y1)) / self.extent).astype(np.float32)
+
     def place(self, fractions: Floats) -> Floats:
         """Points given as fractions of this box, in the picture's pixels."""
         return (fractions * self.extent + (self.x1, self.y1)).astype(np.float32)
@@ -78,14 +92,14 @@ class Depth(NamedTuple):
     """In pixels."""
 
 
-def cut_out(image: Image, box: Box, width: int, height: int | None = None) -> Image:
-    """The box at this size. Beyond the picture's edge it is grey."""
+def cut_out(image: Image, box: Box, width: int, height: int | None = None, beyond: tuple[int, ...] = GREY) -> Image:
+    """The box at this size. `beyond` is the colour outside the picture."""
     height = height or width
     # Warping skips pixels when it shrinks, so shrink with a filter first.
     shrink = max(1, int(min(box.extent / (width, height))))
     scale = np.array([width, height]) * shrink / np.maximum(box.extent, 1)
     warp = np.array([[scale[0], 0, -box.x1 * scale[0]], [0, scale[1], -box.y1 * scale[1]]])
-    large = cv2.warpAffine(image, warp, (width * shrink, height * shrink), borderValue=(124, 116, 104))
+    large = cv2.warpAffine(image, warp, (width * shrink, height * shrink), borderValue=beyond)
     return np.asarray(cv2.resize(large, (width, height), interpolation=cv2.INTER_AREA), np.uint8)
 
 

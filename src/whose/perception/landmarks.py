@@ -1,15 +1,35 @@
 """mediapipe's pose and hand models, giving points in a picture's pixels."""
 
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 from mediapipe.python import solutions
 
-from whose.perception.geometry import Box, Floats, Image, cut_out
+from whose.perception.geometry import Box, Floats, Image, Mask, cut_out
 from whose.perception.solutions import Solution, fractions
+
+EYES, EARS, MOUTH, SHOULDERS, HIPS = [2, 5], [7, 8], [9, 10], [11, 12], [23, 24]
+FEET = [27, 29, 31], [28, 30, 32]
+"""Each an ankle, a heel and a toe."""
 
 _CROP_SIZE = 320
 _MOST_HANDS = 8
+_VISIBLE = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Pose:
+    """33 keypoints. Those that are not visible are guesses."""
+
+    points: Floats
+    visible: Mask
+
+    def at(self, numbers: list[int]) -> Floats:
+        return np.asarray(self.points[numbers].mean(axis=0), np.float32)
+
+    def between(self, these: list[int], those: list[int]) -> float:
+        return float(np.linalg.norm(self.at(these) - self.at(those)))
 
 
 class Landmarker:
@@ -17,8 +37,7 @@ class Landmarker:
         self._pose = Solution(lambda: solutions.pose.Pose(static_image_mode=True, smooth_landmarks=False))
         self._hands = Solution(lambda: solutions.hands.Hands(static_image_mode=True, max_num_hands=_MOST_HANDS))
 
-    def pose(self, image: Image, person: Box) -> tuple[Floats, Floats] | None:
-        """The 33 keypoints of the person in a box, and how likely each is to be visible."""
+    def pose(self, image: Image, person: Box) -> Pose | None:
         square = Box.square(person.centre, person.size * 1.25)
         crop = cut_out(image, square, _CROP_SIZE).copy()
         # The model finds one person a call, so hide the neighbours.
@@ -27,7 +46,7 @@ class Landmarker:
         found = self._pose(crop).pose_landmarks
         if found is None:
             return None
-        return square.place(fractions(found)), np.array([each.visibility for each in found.landmark], np.float32)
+        return Pose(square.place(fractions(found)), np.array([each.visibility >= _VISIBLE for each in found.landmark]))
 
     def hands(self, image: Image) -> list[Floats]:
         """The 21 keypoints of each hand."""

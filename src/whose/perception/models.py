@@ -3,11 +3,15 @@
 import hashlib
 import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from whose.errors import ModelError
+
+Detect = Callable[[Any], Iterable[tuple[str, Sequence[float], float]]]
+"""From an RGB array to (label, (x1, y1, x2, y2) in its pixels, score from 0 to 1). People have the label "person"."""
 
 _log = logging.getLogger(__name__)
 
@@ -18,13 +22,17 @@ def _setting(variable: str, default: str) -> str:
 
 @dataclass(frozen=True)
 class Models:
-    """Each is a name on the Hugging Face hub, or a folder. The voice is one of Piper's by name, a folder or a file."""
+    """Each is a name on the Hugging Face hub, or a folder. The voice is one of Piper's by name, a folder or a file.
 
-    detector: str = _setting("WHOSE_DETECTOR", "facebook/detr-resnet-50")
+    The detector may also be a function of your own, or its import path.
+    """
+
+    detector: str | Detect = _setting("WHOSE_DETECTOR", "facebook/detr-resnet-50")  # noqa: RUF009
     embedder: str = _setting("WHOSE_EMBEDDER", "facebook/dinov2-small")
     faces: str = _setting("WHOSE_FACE_MODEL", "opencv/face_recognition_sface")
     speech: str = _setting("WHOSE_SPEECH_MODEL", "openai/whisper-base")
     voice: str = _setting("WHOSE_VOICE", "en_US-ljspeech-medium")
+    classifier: str = _setting("WHOSE_CLASSIFIER", "microsoft/resnet-50")
 
 
 def model_folder(name: str, files: Sequence[str], setting: str) -> Path:

@@ -64,8 +64,9 @@ def has(folder: Path, kind: Kind, subject: str) -> bool:
 
 def erase(folder: Path, kind: Kind, ids: Collection[str]) -> None:
     """From the files of every album and model."""
-    for draft in folder.glob("*.draft"):
-        draft.unlink()
+    # Nothing says which of the doubts are of a forgotten item.
+    for path in [*folder.glob("*.draft"), *(_files(folder, "doubts") if kind == "item" else ())]:
+        path.unlink()
     for path in [path for album in _albums_of(kind) for path in _files(folder, album)]:
         _write(path, {name: rows for name, rows in _read(path).items() if name not in ids})
 

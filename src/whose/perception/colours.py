@@ -1,0 +1,55 @@
+"""The colours of some pixels, as a histogram."""
+
+import cv2
+import numpy as np
+
+from whose.perception.geometry import Box, Floats, Image, cut_out, unit
+
+_LIGHTNESSES, _HUES = 5, 9
+BINS = _LIGHTNESSES * _HUES * _HUES
+
+_MOST_CHROMA = 60
+_MOST_GAIN, _MOST_TINT = 1.8, 0.6
+_PATCH = 24
+_CENTRE_WEIGHTS = np.outer(*[np.hanning(_PATCH + 2)[1:-1] ** 2] * 2).astype(np.float32)
+
+
+def histogram(pixels: Image, weights: Floats) -> Floats:
+    """A unit vector. The bins are soft, so that a small change of light moves no pixel wholly into another."""
+    lab = cv2.cvtColor(pixels.astype(np.float32) / 255, cv2.COLOR_RGB2LAB).reshape(-1, 3)
+    # Most belongings are pale or dark, so the bins are finer near grey.
+    a, b = (np.sign(lab[:, 1:]) * abs(lab[:, 1:] / _MOST_CHROMA) ** 0.7).T
+    lightness = _soft_bins((lab[:, 0] - 50) / 40, _LIGHTNESSES) * weights.reshape(-1, 1)
+    hues = _soft_bins(a, _HUES)[:, :, None] * _soft_bins(b, _HUES)[:, None, :]
+    return unit(np.sqrt(lightness.T @ hues.reshape(len(lab), -1)).ravel())
+
+
+def colours_in(image: Image, box: Box) -> Floats:
+    """Quick and rough: the middle of the box counts most, as hands and background are at its edge."""
+    return histogram(cut_out(image, box, _PATCH), _CENTRE_WEIGHTS)
+
+
+def white_balance(image: Image) -> Floats:
+    """Gains that make the picture's brightest parts white, so that a cup keeps its colour under a lamp."""
+    step = max(max(image.shape) // 56, 1)
+    pixels = image[::step, ::step].reshape(-1, 3).astype(np.float32)
+    brightness = pixels.sum(axis=1)
+    brightest = pixels[brightness >= np.percentile(brightness, 97)].mean(axis=0) + 1
+    # If they are strongly coloured, that is a yellow toy and not the light.
+    is_tinted = brightest.min() < _MOST_TINT * brightest.max()
+    return np.asarray(
+        np.minimum(245 / (np.full(3, brightest.max()) if is_tinted else brightest), _MOST_GAIN), np.float32
+    )
+
+
+def is_drab(histograms: Floats) -> bool:
+    """White, grey or black, as so many things are that a match in colour says little."""
+    near_grey = slice(_HUES // 2 - 1, _HUES // 2 + 2)
+    shares = (histograms**2).mean(axis=0).reshape(_LIGHTNESSES, _HUES, _HUES)
+    return bool(shares[:, near_grey, near_grey].sum() > 0.65)
+
+
+def _soft_bins(values: Floats, count: int) -> Floats:
+    """The bins span -1 to 1."""
+    positions = (values.clip(-1, 1)[:, None] + 1) * (count - 1) / 2
+    return np.asarray(np.maximum(0, 1 - abs(positions - np.arange(count))), np.float32)

@@ -1,0 +1,65 @@
+"""People from look to look, with views of their faces and clothes."""
+
+from collections.abc import Callable
+
+from whose.ontology.times import Milliseconds
+from whose.perception.appearance import Embedder
+from whose.perception.bodies import Body
+from whose.perception.colours import colours_in
+from whose.perception.eyes import Scene
+from whose.perception.face_classifier import face_distance
+from whose.perception.face_embedders import FaceEmbedder
+from whose.perception.geometry import Floats, Image
+from whose.perception.outfits import clothes_of
+from whose.perception.tracker import Seen, Tracker, is_in_the_clear, step_cost
+from whose.perception.tracks import PersonTrack, is_due
+
+_ENOUGH_FACE_VIEWS = 30
+_MOST_OUTFIT_VIEWS = 8
+_MUCH_LARGER = 3
+_LAST_RESORT = 10
+
+
+class PeopleFollower:
+    """`faces` gives the face model when a face is first seen, or None if there is none."""
+
+    def __init__(self, embedder: Embedder, faces: Callable[[], FaceEmbedder | None]) -> None:
+        self._embedder, self._faces = embedder, faces
+        self.tracker = Tracker(PersonTrack)
+
+    def follow(self, time: Milliseconds, image: Image, scene: Scene) -> dict[Body, PersonTrack]:
+        faces = [self._face_view(image, body) for body in scene.bodies]
+        seen = [Seen(body.box, colours_in(image, body.trunk.scaled(1.3))) for body in scene.bodies]
+
+        def cost(number: int, track: PersonTrack) -> float | None:
+            if self._is_another_face(faces[number], track):
+                return None
+            step = step_cost(track, time, seen[number])
+            return _same_place_cost(track, seen[number]) if step is None else step
+
+        tracks = dict(zip(scene.bodies, self.tracker.follow(time, seen, cost), strict=True))
+        for (body, track), view in zip(tracks.items(), faces, strict=True):
+            others = [other.box for other in scene.bodies if other is not body]
+            track.looks_in_front += body.box.area >= _MUCH_LARGER * max((box.area for box in others), default=0)
+            if view is not None and len(track.views) < _ENOUGH_FACE_VIEWS:
+                track.views.append(view)
+            if is_due(len(track.outfit), track.looks, _MOST_OUTFIT_VIEWS) and is_in_the_clear(body.trunk, others):
+                clothes = clothes_of(image, body, [thing.box for thing in scene.things if thing.hold])
+                track.outfit += self._embedder.views([clothes] if clothes else [])
+        return tracks
+
+    def _is_another_face(self, view: Floats | None, track: PersonTrack) -> bool:
+        if view is None or not track.views or not (model := self._faces()):
+            return False
+        return face_distance([view], track.views) > model.limits.different
+
+    def _face_view(self, image: Image, body: Body) -> Floats | None:
+        face = body.face
+        return model.embed(image, face) if face and face.is_clear and (model := self._faces()) else None
+
+
+def _same_place_cost(track: PersonTrack, seen: Seen) -> float | None:
+    """The box of somebody who is seen in part jumps in size and colour, and is theirs if they are alone."""
+    overlaps = max(seen.box.inside(track.box), track.box.inside(seen.box)) > 0.7
+    is_alone = not any(not other.ended for other in track.beside)
+    return _LAST_RESORT if overlaps and is_alone and track.missed <= 1 else None

@@ -1,0 +1,68 @@
+"""What naming needs to know of a home."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Protocol
+
+from whose.ontology.names import Kind
+from whose.perception.doubts import Doubts
+from whose.perception.face_classifier import Verdict
+from whose.perception.gallery import Gallery
+from whose.perception.geometry import Floats
+from whose.perception.instances import Instances
+from whose.perception.outfits import Outfits
+
+
+class Household(Protocol):
+    """Whom and what the home knows, by id."""
+
+    @property
+    def faces(self) -> Gallery: ...
+
+    @property
+    def outfits(self) -> Outfits: ...
+
+    @property
+    def doubts(self) -> Doubts: ...
+
+    @property
+    def things(self) -> Instances: ...
+
+    @property
+    def categories(self) -> Mapping[str, str]:
+        """Of all items."""
+
+    def refresh(self) -> None:
+        """Catch up with what others have learned and been told, if the home can be reached."""
+
+    def present_id(self, kind: Kind, name: str) -> str | None:
+        """What a name or id now stands for. None if it was forgotten."""
+
+    def id_for(self, name: str) -> str:
+        """The id that a person's name has, or would have."""
+
+    def name_of(self, subject: str, kind: Kind = "person") -> str: ...
+
+    def whose_face(self, views: Sequence[Floats], among: Collection[str]) -> Verdict: ...
+
+    def has_face(self, person: str) -> bool: ...
+
+    def is_unnamed(self, person: str) -> bool: ...
+
+    def person(self, name: str | None = None) -> str:
+        """The person of this name, who is added if need be. With no name, a new one."""
+
+    def meet(self, people: Collection[str]) -> None:
+        """They are in view, so the unnamed among them are not forgotten yet."""
+
+    def recognise_as(self, unnamed: str, person: str) -> None:
+        """Give a faceless, made-up person's episodes to whoever they turned out to be, if the home allows it."""
+
+    def items_of(self, category: str) -> set[str]: ...
+
+    def owner_of(self, item: str) -> str | None: ...
+
+    def look_alikes_of(self, item: str) -> Collection[str]: ...
+
+    def note_look_alikes(self, item: str, alike: Collection[str]) -> None: ...
+
+    def new_item(self, category: str) -> str: ...

@@ -1,0 +1,42 @@
+"""What a close-up shows, by an ImageNet classifier. It knows many things that the detector does not."""
+
+from collections.abc import Collection, Sequence
+from functools import cache
+
+import numpy as np
+
+from whose.errors import ModelError
+from whose.perception.geometry import Box, Floats, Image, cut_out
+from whose.perception.networks import Network, loading
+
+_SETTING = "WHOSE_CLASSIFIER"
+_CROP_SIZE = 192
+_AT_ONCE = 16
+
+
+class Labeller:
+    def __init__(self, name: str) -> None:
+        from transformers import AutoModelForImageClassification
+
+        with loading(name, _SETTING) as folder:
+            model = AutoModelForImageClassification.from_pretrained(folder)
+            self._network = Network(model, folder)
+        self._name = name
+        self.labels: list[str] = [label.split(",")[0].lower() for _, label in sorted(model.config.id2label.items())]
+
+    def logits(self, image: Image, squares: Sequence[Box]) -> Floats:
+        """A row for each square, and a column for each label. A row's mean is 0."""
+        crops = [cut_out(image, square, _CROP_SIZE) for square in squares]
+        batches = [self._network(crops[at : at + _AT_ONCE]).logits.numpy() for at in range(0, len(crops), _AT_ONCE)]
+        logits: Floats = np.concatenate([np.empty((0, len(self.labels)), np.float32), *batches])
+        return np.asarray(logits - logits.mean(axis=1, keepdims=True), np.float32)
+
+    def columns(self, labels: Collection[str]) -> list[int]:
+        if missing := set(labels) - set(self.labels):
+            raise ModelError(f"{self._name} does not know {min(missing)!r}; set {_SETTING} to an ImageNet classifier")
+        return [self.labels.index(label) for label in labels]
+
+
+@cache
+def load_labeller(name: str) -> Labeller:
+    return Labeller(name)

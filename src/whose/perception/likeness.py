@@ -1,0 +1,76 @@
+"""How far some views are from each of several known things, by a fusion ARTMAP over form, colour, shape and size."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from whose.perception.appearance import COLOUR, FORM, REAL_SIZE, SHAPE
+from whose.perception.artmap import FusionARTMAP
+from whose.perception.geometry import Floats
+
+Views = Sequence[Floats] | Floats
+
+
+class _Channel(NamedTuple):
+    columns: slice
+    bounds: tuple[float, float]
+    usual: float
+    """How far a new view of a thing usually lies from the known ones, as a sum of differences."""
+    weight: float
+    noise: float
+    """A match that is closer than this share of the usual proves no more."""
+    unlike: float
+    """From this many times the usual, the channel alone says that it is another thing."""
+
+
+_CHANNELS = {
+    "form": _Channel(FORM, (-0.5, 0.5), usual=9, weight=0.75, noise=0, unlike=np.inf),
+    "colour": _Channel(COLOUR, (0, 1), usual=3, weight=0.25, noise=0.1, unlike=np.inf),
+    "shape": _Channel(SHAPE, (-2, 2), usual=0.1, weight=0.06, noise=0.5, unlike=np.inf),
+    "size": _Channel(REAL_SIZE, (-6, 2), usual=0.2, weight=0, noise=1, unlike=2),
+}
+_USUAL_FEATURES, _USUAL_VIEWS = 384, 5
+_CATEGORY_SIZE = 0.3
+"""Views that are closer than this share of the usual fall into one category of the ARTMAP."""
+_UNLIKE_COLOURS = 0.7
+
+
+class Likeness:
+    """A distance of about 0.8 is usual for the same thing on another day, and 1.3 for another of its kind."""
+
+    def __init__(self, known: Mapping[str, Floats]) -> None:
+        self.known = dict(known)
+        rows, counts = np.concatenate(list(known.values())), np.array([len(views) for views in known.values()])
+        widths = {name: rows[:, each.columns].shape[1] for name, each in _CHANNELS.items()}
+        self._usual = np.array([each.usual for each in _CHANNELS.values()], float)
+        self._usual[0] *= np.sqrt(widths["form"] / _USUAL_FEATURES)
+        self._whole = np.array([widths[name] * np.ptp(each.bounds) for name, each in _CHANNELS.items()])
+        self._artmap = FusionARTMAP(
+            widths,
+            bounds={name: each.bounds for name, each in _CHANNELS.items()},
+            vigilance=(1 - _CATEGORY_SIZE * self._usual / self._whole).tolist(),
+            max_categories=len(rows),
+        ).fit(rows, np.repeat(np.arange(len(known)), counts))
+
+        forms = [views[:, FORM] for views in known.values()]
+        self._mean_forms = np.array([each.mean(axis=0) for each in forms])
+        variety = np.array([abs(each - each.mean(axis=0)).sum(axis=1).mean() for each in forms]) / self._usual[0]
+        # A toy differs more from side to side than a plain cup. And among many views, one is near by chance.
+        self._allowance = (0.8 * variety + 1 / 3) ** 0.45 * (counts / _USUAL_VIEWS) ** -0.2
+
+    def distances(self, views: Views) -> dict[str, float]:
+        """The better half of the views decides: the others may show a side that was never seen before."""
+        rows = np.asarray(views)
+        outside = (1 - self._artmap.choices(rows)) * self._whole
+        unlike_colours = outside[..., 1] / (2 * rows[:, COLOUR].sum(axis=1, keepdims=True)) / _UNLIKE_COLOURS
+        between_means = abs(rows[:, FORM].mean(axis=0) - self._mean_forms).sum(axis=1)
+        outside[..., 0] = np.sqrt(outside[..., 0] * between_means)
+
+        fused, least = 1 / self._allowance, np.where(unlike_colours > 1, 1.4 * unlike_colours, 0)
+        for channel, apart in zip(_CHANNELS.values(), np.moveaxis(outside / self._usual, -1, 0), strict=True):
+            apart = np.nan_to_num(apart, nan=1)
+            fused = fused * ((apart + channel.noise) / (1 + channel.noise)) ** channel.weight
+            least = np.maximum(least, np.where(apart > channel.unlike, 1.4 * apart / channel.unlike, 0))
+        better_half = np.sort(np.maximum(fused, least), axis=0)[: (len(rows) + 1) // 2]
+        return dict(zip(self.known, better_half.mean(axis=0).tolist(), strict=True))

@@ -1,0 +1,82 @@
+"""Who a track is: by face, by the user's word, or by the day's clothes."""
+
+from collections.abc import Callable
+
+from whose.perception.face_classifier import Verdict
+from whose.perception.household import Household
+from whose.perception.tracks import PersonTrack
+
+FEWEST_FACE_VIEWS = 2
+
+_NO_FACE = Verdict(None, False, None, float("inf"))
+
+
+class PersonNamer:
+    """`shown` is the name of the person whom the user says the recording shows."""
+
+    def __init__(self, household: Household, shown: str | None, warn: Callable[[str], None]) -> None:
+        self._home, self._shown, self._warn = household, shown, warn
+
+    def name(self, person: PersonTrack) -> None:
+        """The track stays without an identity if nothing tells."""
+        home, shown = self._home, self._said_to_be(person)
+        person.identity = person.identity and home.present_id("person", person.identity)
+        face = (
+            home.whose_face(person.views, home.faces.views.keys() - person.not_identities) if person.views else _NO_FACE
+        )
+        wearers = home.outfits.wearers(person.last_seen, person.outfit, but=person.not_identities)
+        faceless = [each for each in wearers if home.is_unnamed(each) and not home.has_face(each)]
+        is_well_seen = len(person.views) >= FEWEST_FACE_VIEWS
+
+        if face.recognised and shown and face.recognised != home.id_for(shown):
+            person.name(self._settle_conflict(shown, face.recognised))
+            return
+        if face.recognised or shown:
+            identity = face.recognised or home.person(shown)
+        elif face.is_stranger and is_well_seen:
+            earlier = person.identity or (wearers[0] if len(wearers) == 1 and faceless else None)
+            identity = earlier if earlier and not home.has_face(earlier) else home.person()
+        else:
+            if not person.identity and len(wearers) == 1 and not self._has_another_face(person, wearers[0]):
+                person.name(wearers[0])
+            return
+
+        person.name(identity)
+        if is_well_seen:
+            home.faces.learn(identity, person.views)
+        home.outfits.learn(identity, person.last_seen, person.outfit)
+        # If somebody else is dressed alike too, nothing tells which of the two it was.
+        if {*wearers} <= {identity, *faceless}:
+            for earlier in {*faceless} - {identity}:
+                home.recognise_as(earlier, identity)
+
+    def make_up(self, person: PersonTrack) -> None:
+        """A new person, who for now is known only by their clothes."""
+        person.name(identity := self._home.person())
+        self._home.outfits.learn(identity, person.last_seen, person.outfit)
+
+    def _has_another_face(self, person: PersonTrack, than: str) -> bool:
+        return (
+            bool(person.views) and self._home.has_face(than) and self._home.whose_face(person.views, [than]).is_stranger
+        )
+
+    def _said_to_be(self, person: PersonTrack) -> str | None:
+        """The user's word, unless this cannot be the person whom they meant."""
+        if not self._shown or 2 * person.looks_in_front < person.looks:
+            return None
+        meant = self._home.id_for(self._shown)
+        if meant in person.not_identities:
+            return None
+        if self._has_another_face(person, meant):
+            self._warn(f"A face in the recording is not the one known as {self._shown}'s, so it is someone else.")
+            return None
+        return self._shown
+
+    def _settle_conflict(self, shown: str, recognised: str) -> str:
+        """The user's word goes before a name that we made up, and a face before the user's word."""
+        name = self._home.name_of(recognised)
+        if self._home.is_unnamed(recognised):
+            self._warn(f"This face is already known as {name}. To join the two: whose rename {name} {shown!r}")
+            return self._home.person(shown)
+        self._warn(f"This face is known as {name}'s, so it was recorded as {name} and not as {shown}.")
+        return recognised

@@ -1,0 +1,155 @@
+"""Which known thing some views show, or whether it is a new one. All limits are distances of `Likeness`."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from whose.ontology.categories import ROOT
+from whose.perception.appearance import COLOUR
+from whose.perception.colours import is_drab
+from whose.perception.doubts import Doubt
+from whose.perception.geometry import Floats
+from whose.perception.household import Household
+from whose.perception.likeness import Likeness, Views
+from whose.perception.tracks import Carry, ThingTrack
+from whose.perception.watcher import Handling
+
+_ACROSS_CATEGORIES = 1.15
+"""Detectors mix up categories, so a thing may be an item of another, if it is so much nearer."""
+
+_CLEAR_LEAD, _CLEAR_LEAD_ON_A_LOOK_ALIKE, _ANY_OTHER = 0.8, 0.65, 1.65
+"""For a photo: the share of the next one's distance that the nearest may have, and where an unknown one would lie."""
+
+_THEIR_OWN, _THEIR_OWN_WORN = 1.1, 1.3
+_OWN_GOES_FIRST = 0.9
+_SURELY_BORROWED, _SURELY_BORROWED_IF_DRAB = 0.85, 0.6
+_SURELY_NEW, _SURELY_NEW_IF_DRAB = 1.15, 1.3
+_MOST_OCCASIONS_IN_DOUBT = 3
+
+_ALIKE, _STILL_ALIKE = 0.7, 0.8
+_ALIKE_IN_PHOTOS = 0.4
+"""Sharp photos show differences that a camera across the room does not."""
+
+
+class Match(NamedTuple):
+    recognised: str | None
+    in_doubt: list[str]
+    """Known things that it may well be, the likeliest first."""
+
+
+class ThingNamer:
+    def __init__(self, household: Household) -> None:
+        self._home = household
+        self._first_carriers: dict[str, str] = {}
+
+    def identify(self, views: Views, category: str) -> Match:
+        """No one limit serves both white cups and soft toys, so the nearest must be clearly nearer than the rest."""
+        home = self._home
+        distances = home.things.distances(views, dict.fromkeys(home.items_of(category), category))
+        ranked = sorted(distances, key=distances.__getitem__)
+        if not ranked or distances[ranked[0]] > _CLEAR_LEAD * _ANY_OTHER:
+            return Match(None, [])
+        leads = dict.fromkeys(home.look_alikes_of(ranked[0]), _CLEAR_LEAD_ON_A_LOOK_ALIKE)
+        close = [item for item in ranked if leads.get(item, _CLEAR_LEAD) * distances[item] <= distances[ranked[0]]]
+        return Match(ranked[0], []) if len(close) == 1 else Match(None, close)
+
+    def enroll(self, item: str, views: Views) -> None:
+        """If a look-alike was made to look different, what was learned of it before no longer holds."""
+        home, gallery = self._home, self._home.things.gallery
+        if alike := home.look_alikes_of(item):
+            distances = self._distances(views, home.categories[item])
+            if all(distances.get(other, np.inf) > _ALIKE for other in alike):
+                gallery.views.pop(item, None)
+                home.note_look_alikes(item, [])
+        self._learn(item, views, _ALIKE_IN_PHOTOS)
+
+    def recognise(self, handling: Handling) -> Match:
+        """People mostly carry their own things, so it takes a closer match to be somebody else's."""
+        thing, person = handling.thing, handling.carrier.identity
+        if known := thing.identity and self._home.present_id("item", thing.identity):
+            return Match(known, [])
+        distances = self._distances(thing.views, handling.category, but=thing.not_identities)
+        owners = {item: self._home.owner_of(item) or self._first_carriers.get(item) for item in distances}
+        own = {item for item, owner in owners.items() if owner and owner == person}
+        best = min(distances, key=lambda item: distances[item] * (_OWN_GOES_FIRST if item in own else 1), default=None)
+        if not best:
+            return Match(None, [])
+        best = min(own & {best, *self._home.look_alikes_of(best)}, key=distances.__getitem__, default=best)
+
+        drab = is_drab(np.array(thing.views)[:, COLOUR])
+        if best in own or not owners[best]:
+            enough = _THEIR_OWN_WORN if best in own and handling.carries[0].relation == "wears" else _THEIR_OWN
+        else:
+            enough = _SURELY_BORROWED_IF_DRAB if drab else _SURELY_BORROWED
+        if distances[best] <= enough:
+            return Match(best, [])
+        return Match(None, [best] if distances[best] <= (_SURELY_NEW_IF_DRAB if drab else _SURELY_NEW) else [])
+
+    def settle(self, handling: Handling, person: str, match: Match) -> tuple[str, list[Carry]] | None:
+        """The item, which is added if it is new, and the carries of earlier doubts about it. None while in doubt."""
+        home, thing = self._home, handling.thing
+        item, earlier = match.recognised, []
+        if match.in_doubt:
+            now = Doubt.of(handling.carries, thing.views)
+            earlier = home.doubts.like(person, now)
+            apart = [each for each in earlier if not each.adjoins(now)]
+            if not self._is_another(thing.views, apart, match.in_doubt[0], handling.category):
+                if len(apart) < _MOST_OCCASIONS_IN_DOUBT:
+                    home.doubts.replace(person, [each for each in earlier if each.adjoins(now)], _joined(now, earlier))
+                    return None
+                item = match.in_doubt[0]
+        is_known = bool(item)
+        thing.name(item := item or home.new_item(handling.category))
+        self._first_carriers.setdefault(item, person)
+        if earlier:
+            home.doubts.replace(person, earlier)
+        # A view that is nearer to another item might be of that one, and would spoil both.
+        distances = self._distances(thing.views, handling.category, but=thing.not_identities) if is_known else {}
+        if min(distances, key=distances.__getitem__, default=item) in (item, *home.look_alikes_of(item)):
+            self._learn(item, [*(view for each in earlier for view in each.views), *thing.views])
+        self._add_doubles(item, thing, handling.category)
+        return item, [carry for each in earlier for carry in each.carries()]
+
+    def _is_another(self, views: Sequence[Floats], doubts: Sequence[Doubt], than: str, category: str) -> bool:
+        """If it is more like what this person had before than like the known item, they have one of their own."""
+        if not doubts:
+            return False
+        (before,) = Likeness({"": np.concatenate([each.views for each in doubts])}).distances(views).values()
+        return before <= self._distances(views, category)[than]
+
+    def _add_doubles(self, item: str, thing: ThingTrack, category: str) -> None:
+        """Two things seen at once are two, even if one only stood there."""
+        taken = {item}
+        for neighbour in (each for each in thing.neighbours if each.views):
+            distances = self._distances(neighbour.views, category)
+            others = {other: distance for other, distance in distances.items() if other not in taken}
+            double = neighbour.identity or min(others, key=others.__getitem__, default=None)
+            if distances.get(item, np.inf) > _ALIKE:
+                continue
+            if not double or others.get(double, 0) > _THEIR_OWN:
+                neighbour.name(double := self._home.new_item(category))
+                self._learn(double, neighbour.views)
+            self._home.note_look_alikes(item, {*self._home.look_alikes_of(item), double} - {item})
+            taken.add(double)
+
+    def _learn(self, item: str, views: Views, alike: float = _ALIKE) -> None:
+        home = self._home
+        home.things.gallery.learn(item, list(views))
+        distances = self._distances(home.things.gallery.views[item], home.categories.get(item, ROOT), but=[item])
+        before = home.look_alikes_of(item)
+        home.note_look_alikes(item, [o for o, d in distances.items() if d <= (_STILL_ALIKE if o in before else alike)])
+
+    def _distances(self, views: Views, category: str, but: Collection[str] = ()) -> dict[str, float]:
+        categories, of_its_kind = self._home.categories, self._home.items_of(category)
+        return {
+            item: distance * (1 if item in of_its_kind or categories[item] == ROOT else _ACROSS_CATEGORIES)
+            for item, distance in self._home.things.distances(views, categories).items()
+            if item not in but
+        }
+
+
+def _joined(now: Doubt, earlier: Sequence[Doubt]) -> list[Doubt]:
+    """One occasion, however often it is reported."""
+    parts = [now, *(each for each in earlier if each.adjoins(now))]
+    return [now._replace(start=min(each.start for each in parts), end=max(each.end for each in parts))]

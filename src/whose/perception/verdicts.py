@@ -1,0 +1,45 @@
+"""Whether a track was really carried, and of what category it is. A verdict is a category and a confidence."""
+
+from statistics import fmean
+
+from whose.ontology.categories import ROOT
+from whose.perception.categorising import mean_votes
+from whose.perception.eyes import Eyes
+from whose.perception.tracks import ThingTrack, WornTrack
+
+Verdict = tuple[str, float]
+
+_FEWEST_LOOKS = 2
+_FEWEST_LOOKS_AT_THE_UNCERTAIN = 3
+_ALWAYS = 0.8
+_SURELY_WORN = 0.75
+_OF_ENOUGH_OVER_A_TRACK = 0.6
+"""The share of the detector's usual limit that many looks need on average. Two need all of it."""
+
+
+def handled_as(track: ThingTrack, eyes: Eyes) -> Verdict | None:
+    # A hand that passes in front of a cup does not move it, nor stay closed around it.
+    held_fast = track.looks_held_fast >= _ALWAYS * track.looks
+    if track.looks_carried < _FEWEST_LOOKS or not (track.moved or held_fast):
+        return None
+    categories, scales = eyes.categories, [mean_votes(track.votes), mean_votes(track.close_ups)]
+    if not (category := categories.leader(mean_votes(scales))):
+        return None
+    support = [categories.support(votes, category) for votes in scales]
+    if all(carry.relation == "wears" for carry in track.unreported):
+        # A pattern on a shirt looks like a tie or a strap in every look, so more looks prove nothing.
+        return (category, round(fmean(support), 3)) if category != ROOT and min(support) >= eyes.enough else None
+    enough = eyes.enough * max(_OF_ENOUGH_OVER_A_TRACK, (_FEWEST_LOOKS / len(track.votes)) ** 0.6)
+    if category != ROOT and fmean(support) >= enough:
+        return category, round(fmean(support), 3)
+    # Something is there. It might be a tap or a door's handle, unless it is taken along.
+    is_there = min(categories.support(votes, ROOT) for votes in scales)
+    if track.moved and track.looks_carried >= _FEWEST_LOOKS_AT_THE_UNCERTAIN and is_there >= _ALWAYS * eyes.enough:
+        return categories.refined(ROOT, mean_votes(track.opinions)), round(min(is_there, 1), 3)
+    return None
+
+
+def worn_as(track: WornTrack) -> Verdict | None:
+    confidence = fmean(track.confidences)
+    is_sure = track.looks >= _FEWEST_LOOKS_AT_THE_UNCERTAIN and confidence >= _SURELY_WORN
+    return (track.category, round(confidence, 3)) if is_sure else None

@@ -2,6 +2,7 @@
 
 import argparse
 import importlib.util
+import logging
 import os
 import sys
 import tempfile
@@ -57,7 +58,8 @@ def counted(things):
 
 def figures(script, result):
     yield "items with the right owner", f"{result.right_owner:.2f}", "0.90 or more"
-    yield "items without", counted(result.wrong), ""
+    yield "the same, and not merged into another", f"{result.right_and_apart:.2f}", ""
+    yield "items without the right owner", counted(result.wrong), ""
     yield "identities per real item", f"{result.identities_per_item:.2f}", "1.2 at most"
     yield "identities per real person", f"{result.identities_per_person:.2f}", "1.2 at most"
     yield "real items merged into another", counted(result.merged), ""
@@ -66,13 +68,14 @@ def figures(script, result):
     yield "handlings recorded with the wrong person", f"{result.with_wrong_person:.2f}", ""
     if script.twins:
         rows = result.twin_rows
-        reported = sum(bool(getattr(row, "look_alikes", ())) for row in rows)
+        reported = sum(bool(row.look_alikes) for row in rows)
         yield "twins' identities with a sure owner", counted([row.item for row in rows if row.sure]), "0"
         yield "twins' identities that report look-alikes", f"{reported} of {len(rows)}", "all"
 
 
 def main():
     options = arguments()
+    logging.getLogger("whose").setLevel(logging.ERROR)
     script = write_script(options.seed, options.days, twins=options.twins)
     with nullcontext(options.keep) if options.keep else tempfile.TemporaryDirectory() as folder:
         clips = Path(folder, "clips")

@@ -28,7 +28,11 @@ class Handling(NamedTuple):
 @dataclass(frozen=True)
 class Score:
     right_owner: float
-    """Twins are left out of this, `wrong`, `merged` and `sure_and_wrong`: nothing could tell them apart."""
+    right_and_apart: float
+    """As `right_owner`, but two of one owner's props that became one item count as one right and one wrong.
+
+    Twins are left out of both, and of `wrong`, `merged` and `sure_and_wrong`: nothing could tell them apart.
+    """
     wrong: list[Prop]
     merged: list[Prop]
     """Those that were mostly recorded as an item that is mostly another prop."""
@@ -52,7 +56,7 @@ def score(script, kb):
 
     def has_right_owner(prop):
         row, face = rows.get(item_for.get(prop)), script.owners[prop]
-        return row and prop not in merged and face_of.get(row.owner) == face and row.owner == person_for[face]
+        return row and face_of.get(row.owner) == face and row.owner == person_for[face]
 
     def is_sure_and_wrong(row):
         prop = prop_of.get(row.item)
@@ -63,6 +67,7 @@ def score(script, kb):
     staged = sum(len(scene.walks) for scene in script.scenes)
     return Score(
         right_owner=1 - len(wrong) / len(distinct),
+        right_and_apart=1 - len({*wrong, *merged}) / len(distinct),
         wrong=wrong,
         merged=merged,
         sure_and_wrong=[item for item, row in rows.items() if is_sure_and_wrong(row)],

@@ -22,6 +22,8 @@ from whose.perception.models import Models
 from whose.perception.outfits import Outfits
 from whose.store import galleries
 
+_NEARLY = 1.12
+
 _log = logging.getLogger(__name__)
 
 
@@ -92,6 +94,9 @@ class KnownLooks:
     def whose_face(self, views: Sequence[Floats], among: Collection[str]) -> Verdict:
         known = {person: rows for person, rows in self.faces.views.items() if person in among}
         return classify(views, known, load_face_embedder(self._models.faces).limits)
+
+    def is_nearly_known(self, face: Verdict) -> bool:
+        return face.distance <= _NEARLY * load_face_embedder(self._models.faces).limits.different
 
     def has_face(self, person: str) -> bool:
         return bool(self.face_model) and person in self.faces.views

@@ -42,11 +42,11 @@ def white_balance(image: Image) -> Floats:
     )
 
 
-def is_drab(histograms: Floats) -> bool:
-    """White, grey or black, as so many things are that a match in colour says little."""
+def drabness(histograms: Floats) -> float:
+    """The share that is white, grey or black."""
     near_grey = slice(_HUES // 2 - 1, _HUES // 2 + 2)
     shares = (histograms**2).mean(axis=0).reshape(_LIGHTNESSES, _HUES, _HUES)
-    return bool(shares[:, near_grey, near_grey].sum() > 0.65)
+    return float(shares[:, near_grey, near_grey].sum())
 
 
 def _soft_bins(values: Floats, count: int) -> Floats:

@@ -44,6 +44,9 @@ class Household(Protocol):
 
     def whose_face(self, views: Sequence[Floats], among: Collection[str]) -> Verdict: ...
 
+    def is_nearly_known(self, face: Verdict) -> bool:
+        """Not near enough to go by, but enough if the clothes say the same."""
+
     def has_face(self, person: str) -> bool: ...
 
     def is_unnamed(self, person: str) -> bool: ...

@@ -7,6 +7,7 @@ import numpy as np
 
 from whose.perception.appearance import COLOUR, FORM, REAL_SIZE, SHAPE
 from whose.perception.artmap import FusionARTMAP
+from whose.perception.colours import drabness
 from whose.perception.geometry import Floats
 
 Views = Sequence[Floats] | Floats
@@ -33,7 +34,7 @@ _CHANNELS = {
 _USUAL_FEATURES, _USUAL_VIEWS = 384, 5
 _CATEGORY_SIZE = 0.3
 """Views that are closer than this share of the usual fall into one category of the ARTMAP."""
-_UNLIKE_COLOURS = 0.7
+_UNLIKE_COLOURS, _UNLIKE_DRABNESS = 0.7, 0.48
 
 
 class Likeness:
@@ -53,6 +54,7 @@ class Likeness:
             max_categories=len(rows),
         ).fit(rows, np.repeat(np.arange(len(known)), counts))
 
+        self._drabness = np.array([drabness(views[:, COLOUR]) for views in known.values()])
         forms = [views[:, FORM] for views in known.values()]
         self._mean_forms = np.array([each.mean(axis=0) for each in forms])
         variety = np.array([abs(each - each.mean(axis=0)).sum(axis=1).mean() for each in forms]) / self._usual[0]
@@ -64,6 +66,7 @@ class Likeness:
         rows = np.asarray(views)
         outside = (1 - self._artmap.choices(rows)) * self._whole
         unlike_colours = outside[..., 1] / (2 * rows[:, COLOUR].sum(axis=1, keepdims=True)) / _UNLIKE_COLOURS
+        unlike_colours = np.maximum(unlike_colours, abs(drabness(rows[:, COLOUR]) - self._drabness) / _UNLIKE_DRABNESS)
         between_means = abs(rows[:, FORM].mean(axis=0) - self._mean_forms).sum(axis=1)
         outside[..., 0] = np.sqrt(outside[..., 0] * between_means)
 

@@ -33,6 +33,8 @@ class PersonNamer:
             return
         if face.recognised or shown:
             identity = face.recognised or home.person(shown)
+        elif is_well_seen and wearers == [face.nearest] and home.is_nearly_known(face):
+            identity = wearers[0]
         elif face.is_stranger and is_well_seen:
             earlier = person.identity or (wearers[0] if len(wearers) == 1 and faceless else None)
             identity = earlier if earlier and not home.has_face(earlier) else home.person()

@@ -7,7 +7,7 @@ import numpy as np
 
 from whose.ontology.categories import ROOT
 from whose.perception.appearance import COLOUR
-from whose.perception.colours import is_drab
+from whose.perception.colours import drabness
 from whose.perception.doubts import Doubt
 from whose.perception.geometry import Floats
 from whose.perception.household import Household
@@ -18,18 +18,30 @@ from whose.perception.watcher import Handling
 _ACROSS_CATEGORIES = 1.15
 """Detectors mix up categories, so a thing may be an item of another, if it is so much nearer."""
 
-_CLEAR_LEAD, _CLEAR_LEAD_ON_A_LOOK_ALIKE, _ANY_OTHER = 0.8, 0.65, 1.65
+_CLEAR_LEAD, _CLEAR_LEAD_ON_A_LOOK_ALIKE, _ANY_OTHER = 0.8, 0.65, 1.8
 """For a photo: the share of the next one's distance that the nearest may have, and where an unknown one would lie."""
 
-_THEIR_OWN, _THEIR_OWN_WORN = 1.1, 1.3
 _OWN_GOES_FIRST = 0.9
-_SURELY_BORROWED, _SURELY_BORROWED_IF_DRAB = 0.85, 0.6
-_SURELY_NEW, _SURELY_NEW_IF_DRAB = 1.15, 1.3
+_THEIR_OWN_WORN = 1.3
 _MOST_OCCASIONS_IN_DOUBT = 3
 
 _ALIKE, _STILL_ALIKE = 0.7, 0.8
 _ALIKE_IN_PHOTOS = 0.4
 """Sharp photos show differences that a camera across the room does not."""
+
+
+class _Limits(NamedTuple):
+    """Up to which a thing is its carrier's own item, or another's, and from which it is new. Between, it is in doubt."""
+
+    own: float
+    borrowed: float
+    new: float
+
+
+_FOR_THE_COLOURFUL = _Limits(own=1.25, borrowed=0.9, new=1.25)
+_FOR_THE_DRAB = _Limits(own=0.95, borrowed=0.6, new=1.3)
+"""So many things are white, grey or black that a match says less."""
+_DRAB = 0.65
 
 
 class Match(NamedTuple):
@@ -77,14 +89,12 @@ class ThingNamer:
             return Match(None, [])
         best = min(own & {best, *self._home.look_alikes_of(best)}, key=distances.__getitem__, default=best)
 
-        drab = is_drab(np.array(thing.views)[:, COLOUR])
-        if best in own or not owners[best]:
-            enough = _THEIR_OWN_WORN if best in own and handling.carries[0].relation == "wears" else _THEIR_OWN
-        else:
-            enough = _SURELY_BORROWED_IF_DRAB if drab else _SURELY_BORROWED
-        if distances[best] <= enough:
+        limits = _FOR_THE_DRAB if drabness(np.array(thing.views)[:, COLOUR]) > _DRAB else _FOR_THE_COLOURFUL
+        if best in own and handling.carries[0].relation == "wears":
+            limits = limits._replace(own=_THEIR_OWN_WORN)
+        if distances[best] <= (limits.own if best in own or not owners[best] else limits.borrowed):
             return Match(best, [])
-        return Match(None, [best] if distances[best] <= (_SURELY_NEW_IF_DRAB if drab else _SURELY_NEW) else [])
+        return Match(None, [best] if distances[best] <= limits.new else [])
 
     def settle(self, handling: Handling, person: str, match: Match) -> tuple[str, list[Carry]] | None:
         """The item, which is added if it is new, and the carries of earlier doubts about it. None while in doubt."""
@@ -127,7 +137,7 @@ class ThingNamer:
             double = neighbour.identity or min(others, key=others.__getitem__, default=None)
             if distances.get(item, np.inf) > _ALIKE:
                 continue
-            if not double or others.get(double, 0) > _THEIR_OWN:
+            if not double or others.get(double, 0) > _FOR_THE_DRAB.own:
                 neighbour.name(double := self._home.new_item(category))
                 self._learn(double, neighbour.views)
             self._home.note_look_alikes(item, {*self._home.look_alikes_of(item), double} - {item})

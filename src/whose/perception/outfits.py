@@ -14,7 +14,7 @@ from whose.perception.geometry import Box, Floats, Image, cut_out
 from whose.perception.likeness import Likeness
 
 _SMALLEST_TRUNK = 40
-_SAME_CLOTHES = 1.15
+_SAME_CLOTHES = 1.05
 _CLEAR_LEAD = 0.75
 
 

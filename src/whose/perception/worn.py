@@ -78,21 +78,15 @@ def _eyes(image: Image, body: Body) -> Iterator[Spot]:
 
 def _feet(image: Image, body: Body) -> Iterator[Spot]:
     """A pair is one item: both shoes where they touch, or else the one that shows more."""
-    if not body.pose or (head := body.head_size) < _SMALLEST_HEAD:
+    # Where the picture cuts the legs off, the pose model makes feet up.
+    if not body.pose or (head := body.head_size) < _SMALLEST_HEAD or body.box.y2 > 0.995 * len(image):
         return
     margin = head * Box(-0.15, 0, 0.15, 0.25).corners
     shown = (body.pose.points[foot] for foot in FEET if body.pose.visible[foot[0]])
-    if feet := [Box.around(Box.around(p).corners + margin) for p in shown if _are_feet(p, body, image)]:
+    if feet := [Box.around(Box.around(p).corners + margin) for p in shown if p[0, 1] > body.trunk.y2]:
         both = Box.around(np.concatenate([foot.corners for foot in feet]))
         box = both if feet[0].clipped(feet[-1]).area else max(feet, key=lambda foot: foot.area)
         yield Spot(box, Box.square(box.centre, max(box.size * 1.3, 1.2 * head)))
-
-
-def _are_feet(points: Floats, body: Body, image: Image) -> bool:
-    """Where the legs are out of view, the pose model may put them on the trunk or at the picture's edge."""
-    return bool(
-        body.trunk.y2 + body.head_size / 2 < points[0, 1] and points[:, 1].max() < len(image) - body.head_size / 10
-    )
 
 
 def _wrists(image: Image, body: Body) -> Iterator[Spot]:

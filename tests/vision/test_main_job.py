@@ -15,14 +15,15 @@ def test_each_gets_their_own_cup(tmp_path, installed_whose):
 
     coffee, cup = shared("data/videos/coffee.mp4"), shared("data/videos/cup.mp4")
     watched = whose("watch", coffee, "--person", "ann", "--place", "kitchen")
-    assert (watched["frames"], watched["episodes"]) == (287, 1)
+    assert (watched["frames"], watched["episodes"]) == (287, 2)
     whose("watch", cup, "--person", "bob", "--place", "study")
 
-    assert owners() == [("cup-1", "cup", "ann"), ("cup-2", "cup", "bob")]
+    learned = [("cup-1", "cup", "ann"), ("cup-2", "cup", "bob"), ("watch-1", "watch", "ann")]
+    assert owners() == learned
     for speaker, item, place in [("ann", "cup-1", "kitchen"), ("bob", "cup-2", "study")]:
         reply = whose("ask", "take my cup", "--as", speaker)
         assert reply["goals"] == [{"action": "take", "item": item, "from": place, "to": None}]
 
     assert whose("watch", coffee, "--person", "ann", "--place", "kitchen")["episodes"] == 0
     assert whose("watch", cup, "--person", "bob", "--start", "2026-03-02T08:00")["episodes"] == 1
-    assert owners() == [("cup-1", "cup", "ann"), ("cup-2", "cup", "bob")]
+    assert owners() == learned

@@ -8,14 +8,35 @@ import pytest
 import whose
 from whose.knowledge import known_looks
 from whose.knowledge.known_looks import KnownLooks
-from whose.perception.gallery import Limits
-from whose.perception.geometry import Box
+from whose.ontology.times import HOUR, milliseconds
+from whose.perception.colours import histogram
+from whose.perception.face_classifier import Limits
+from whose.perception.geometry import Box, unit
 from whose.perception.naming import Namer
 from whose.perception.tracks import Carry, PersonTrack, ThingTrack
 from whose.perception.watcher import Handling, Report
 
-ANN, OTHER, MUG = np.eye(3, dtype=np.float32)
-ANYWHERE = Box(0, 0, 1, 1), Box(0, 0, 1, 1), MUG
+from support import at, column
+
+ANN, OTHER, THIRD = np.eye(3, dtype=np.float32)
+ANYWHERE = Box(0, 0, 1, 1), Box(0, 0, 1, 1), ANN
+NOON = milliseconds(at())
+WHITE, RED, BLUE = (230, 230, 230), (200, 30, 30), (30, 30, 200)
+
+
+def looks(model, colour=WHITE, *, variant=None, light=0):
+    """Views of a thing. Another `variant` is a little different, and in another `light` the same thing is."""
+
+    def direction(*seed):
+        return np.random.default_rng(seed).normal(size=384)
+
+    form = direction(model) + 0.32 * direction(model, variant or 0, 1) + 0.25 * direction(light, 0, 2)
+    lit = np.array([[colour]], np.uint8) - 12 * (light % 3)
+    rest = [*histogram(lit, np.ones(1)), 0, 1, np.nan, np.nan]
+    return [np.float32([*unit(form + 0.3 * direction(light, side, 3)), *rest]) for side in range(5)]
+
+
+MUG, JUMPER, SHIRT = looks(1), looks(2, RED), looks(3, BLUE)
 
 
 @pytest.fixture
@@ -26,13 +47,31 @@ def home(kb, monkeypatch):
     return KnownLooks(kb._registry, whose.Models())
 
 
-def person(face=None, **details):
-    views = [] if face is None else [face, face]
-    return PersonTrack(*ANYWHERE, **{"looks": 9, "looks_in_front": 9, "ended": True, "views": views, **details})
+@pytest.fixture
+def record(kb, home):
+    """Takes a report as one recording's, and gives who has been seen with what so far."""
+    watching = kb._watching
+
+    def recorded(report):
+        watching._record(report, home, Namer(home, None, watching._unclaimed))
+        return column(kb, EPISODES)
+
+    return recorded
 
 
-def holding(track):
-    return Report([track], [Handling(ThingTrack(*ANYWHERE, views=[MUG]), "cup", 1, [Carry(0, track, "holds")])])
+EPISODES = """SELECT (CONCAT(?who, " ", ?what) AS ?pair) {
+    [] whose:person/rdfs:label ?who ; sosa:hasFeatureOfInterest/rdfs:label ?what }"""
+
+
+def person(face=None, hours=0, **details):
+    views, time = [] if face is None else [face, face], NOON + hours * HOUR
+    usual = {"looks": 9, "looks_in_front": 9, "ended": True, "views": views, "last_seen": time}
+    return PersonTrack(*ANYWHERE, **usual | details)
+
+
+def holding(track, views=MUG, category="cup", **details):
+    thing = ThingTrack(*ANYWHERE, views=views, **details)
+    return Report([track], [Handling(thing, track, category, 1, [Carry(track.last_seen, "holds")])])
 
 
 def holders(namer, report):
@@ -69,12 +108,12 @@ def test_faces_part_again_when_a_merge_is_undone(kb, home):
     home.save()
     kb.merge("bob", "ann")
     home.refresh()
-    assert home.faces.recognise([OTHER], ["ann"]) == "ann"
-    home.faces.learn("ann", [MUG])
+    assert len(home.faces.views["ann"]) == 2
+    home.faces.learn("ann", [THIRD])
     home.save()
     kb.undo()
     home.refresh()
-    assert [home.faces.recognise([face], ["ann", "bob"]) for face in (ANN, OTHER, MUG)] == ["ann", "bob", "ann"]
+    assert [home.whose_face([face], ["ann", "bob"]).nearest for face in (ANN, OTHER, THIRD)] == ["ann", "bob", "ann"]
 
 
 def test_a_forgotten_face_is_a_strangers(kb, home):
@@ -90,7 +129,7 @@ def test_a_forget_reaches_somebody_who_is_still_in_view(kb, home):
     kb.rename("person-1", "ann")
     home.person()
     home.save()
-    home.faces.learn("person-1", [MUG])
+    home.faces.learn("person-1", [THIRD])
     kb.forget("ann")
     track.views = []
     assert holders(namer, holding(track)) == []
@@ -119,3 +158,76 @@ def test_a_face_that_shows_late_claims_what_was_carried_before(home):
     assert holders(namer, holding(turned_away)) == []
     turned_away.views += [ANN, ANN]
     assert holders(namer, Report([turned_away], [])) == ["ann"]
+
+
+def test_clothes_name_somebody_until_the_day_ends(record):
+    record(holding(person(ANN, outfit=JUMPER)))
+    record(holding(person(hours=1, outfit=JUMPER)))
+    record(holding(person(hours=2, outfit=SHIRT)))
+    assert record(holding(person(hours=24, outfit=JUMPER))) == ["person-1 cup-1"] * 2
+
+
+def test_a_face_in_a_later_recording_claims_a_known_thing_and_a_new_one(kb, record):
+    record(holding(person(ANN, hours=-24)))
+    record(holding(person(outfit=JUMPER)))
+    unplaced = holding(person(hours=1, outfit=JUMPER), looks(4, BLUE), "book")
+    assert record(unplaced) == ["person-1 cup-1", "person-2 book-1"]
+    assert record(Report([person(ANN, hours=2, outfit=JUMPER)], [])) == ["person-1 book-1"] + ["person-1 cup-1"] * 2
+
+
+def test_a_new_face_joins_the_clothes_that_were_seen_before_it(record):
+    record(holding(person(outfit=JUMPER)))
+    record(Report([person(ANN, hours=1, outfit=JUMPER)], []))
+    assert record(holding(person(ANN, hours=24))) == ["person-1 cup-1"] * 2
+
+
+def test_two_in_one_uniform_are_not_guessed(record):
+    record(holding(person(ANN, outfit=JUMPER)))
+    record(Report([person(OTHER, hours=1, outfit=JUMPER)], []))
+    assert record(holding(person(hours=2, outfit=JUMPER))) == ["person-1 cup-1"]
+
+
+def test_a_slightly_different_white_cup_becomes_an_item_on_its_second_occasion(record):
+    record(holding(person(ANN)))
+    first = holding(person(OTHER, hours=1), looks(1, variant=1, light=1))
+    assert record(first) == record(first) == ["person-1 cup-1"]
+    second = holding(person(OTHER, hours=2), looks(1, variant=1, light=2))
+    assert record(second) == ["person-1 cup-1"] + ["person-2 cup-2"] * 2
+
+
+def test_the_same_model_in_another_colour_is_new_at_once_and_in_the_same_is_borrowed(record):
+    record(holding(person(ANN), looks(1, RED)))
+    record(holding(person(OTHER, hours=1), looks(1, BLUE)))
+    assert record(holding(person(THIRD, hours=2), looks(1, RED, light=1))) == [
+        "person-1 cup-1",
+        "person-2 cup-2",
+        "person-3 cup-1",
+    ]
+
+
+def test_twins_seen_at_once_are_two_and_neither_has_a_sure_owner(kb, record):
+    for day in range(8):
+        anns, others = (holding(person(face, hours=24 * day), looks(1, RED, light=day)) for face in (ANN, OTHER))
+        one, other = anns.handlings[0].thing, others.handlings[0].thing
+        one.beside.add(other)
+        other.beside.add(one)
+        record(Report(anns.people + others.people, anns.handlings + others.handlings))
+    rows = [(row.owner, row.sure, row.look_alikes) for row in kb.owners()]
+    assert rows == [("person-1", False, ("cup-2",)), ("person-2", False, ("cup-1",))]
+
+
+def test_a_thing_of_no_category_is_an_item_that_takes_one_later(kb, record):
+    record(holding(person(ANN), category="item"))
+    assert [(row.item, row.category) for row in kb.owners()] == [("thing-1", "item")]
+    record(holding(person(ANN, hours=1)))
+    assert [(row.item, row.category) for row in kb.owners()] == [("thing-1", "cup")]
+
+
+def test_forgetting_an_item_takes_the_doubts_and_the_unclaimed_with_it(kb, tmp_path, record):
+    record(holding(person(ANN)))
+    record(holding(person(OTHER, hours=1), looks(1, variant=1, light=1)))
+    record(holding(person(hours=2, outfit=JUMPER)))
+    assert len(list(tmp_path.glob("home/doubts-*"))) == 1
+    kb.forget("cup-1")
+    assert record(Report([person(ANN, hours=3, outfit=JUMPER)], [])) == []
+    assert list(tmp_path.glob("home/doubts-*")) == []

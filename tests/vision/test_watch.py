@@ -11,18 +11,19 @@ import whose
 from whose.adapters import video
 
 from footage import frames_of, rgb, write_clip
+from staging import RATE, Actor, Prop, Walk, stage
 from support import ROOT, WHOSE, column, run_json, shared
 
 PEOPLE = "SELECT ?name { [] a whose:Person ; rdfs:label ?name }"
 
 
 def owners(kb):
-    return {row.item: row.owner for row in kb.owners()}
+    return {row.item: row.owner for row in kb.owners() if row.category != "watch"}
 
 
 @pytest.fixture(scope="module")
 def pouring():
-    """Two seconds of a faceless person with the blue mug."""
+    """Two seconds of a faceless person with the blue mug, and a watch."""
     return frames_of("coffee.mp4")[60:120]
 
 
@@ -33,11 +34,12 @@ def mug_clip(tmp_path, pouring):
 
 def test_things_standing_untouched_belong_to_nobody(kb, tmp_path):
     bottles = frames_of("bottles.mp4")
-    kb.watch(write_clip(tmp_path / "still.mp4", bottles[:90]), person="ann")
+    kb.watch(write_clip(tmp_path / "still.mp4", bottles[:40]), person="ann")
     assert owners(kb) == {}
     # A hand takes the left one of three away.
     kb.watch(write_clip(tmp_path / "taken.mp4", bottles[150:260]), person="ann")
-    assert owners(kb) == {"bottle-1": "ann"}
+    assert owners(kb) == {"bottle-1": "ann", "bottle-2": None, "bottle-3": None}
+    assert kb.owner("bottle-1").look_alikes == ("bottle-2", "bottle-3")
 
 
 def test_shoppers_own_none_of_the_crockery_they_pass(kb):
@@ -99,7 +101,23 @@ def test_a_face_learned_from_one_recording_names_the_holder_in_the_next(kb, tmp_
     kb.watch(staged("Hans_Blix", 1, pouring[:30]), person="hans", start="2026-03-02T08:00")
     kb.watch(staged("Hans_Blix", 2, pouring[:30]), start="2026-03-03T08:00")
     kb.watch(staged("Amelie_Mauresmo", 1, pouring[:30]), start="2026-03-04T08:00")
-    assert column(kb, "SELECT ?name { [] whose:person/rdfs:label ?name }") == ["hans", "hans", "person-1"]
+    assert column(kb, "SELECT ?name { [] whose:person/rdfs:label ?name ; sosa:hasFeatureOfInterest/a whose:Cup }") == [
+        "hans",
+        "hans",
+        "person-1",
+    ]
+
+
+def test_two_who_cross_turned_away_are_known_by_the_days_clothes(kb, tmp_path):
+    ann, bob, car = Actor(face=0, outfit=0), Actor(face=1, outfit=2), Prop("car3")
+    crossing = stage([Walk(ann, Prop("cup4"), 160, 480, facing=False), Walk(bob, car, 480, 160, facing=False)], looks=6)
+    kb.watch(write_clip(tmp_path / "crossing.mp4", crossing, RATE), start="2026-03-02T08:00")
+    for name, actor in [("ann", ann), ("bob", bob)]:
+        clip = write_clip(tmp_path / f"{name}.mp4", stage([Walk(actor)], looks=2, room=1, seed=1), RATE)
+        kb.watch(clip, person=name, start="2026-03-02T17:00")
+    assert owners(kb) == {"cup-1": "ann", "thing-1": "bob"}
+    kb.rename("thing-1", "toy car")
+    assert kb.ask("take my toy car", speaker="bob").goals[0].item == "toy car"
 
 
 def test_without_a_face_model_it_says_what_it_cannot_do(tmp_path, models, caplog):
@@ -112,8 +130,8 @@ def test_without_a_face_model_it_says_what_it_cannot_do(tmp_path, models, caplog
 
 def test_a_robot_watches_through_the_service(kb, mug_clip):
     with whose.Service(kb) as service, whose.KnowledgeBase(service.url, token=service.token) as robot:
-        assert robot.watch(mug_clip, person="ann", start="2026-03-02T08:00").episodes == 1
-    assert kb.watch(mug_clip, person="ann", start="2026-03-03T08:00").episodes == 1
+        assert robot.watch(mug_clip, person="ann", start="2026-03-02T08:00").episodes == 2
+    assert kb.watch(mug_clip, person="ann", start="2026-03-03T08:00").episodes == 2
     assert owners(kb) == {"cup-1": "ann"}
 
 
@@ -169,7 +187,7 @@ def test_ctrl_c_ends_a_webcam_and_keeps_what_was_seen(kb, pouring, monkeypatch):
 
     watched = kb.watch(0, person="ann", progress=stop_after_six_looks)
     assert watched.frames > 5
-    assert (watched.episodes, owners(kb), camera.released) == (1, {"cup-1": "ann"}, True)
+    assert (watched.episodes, owners(kb), camera.released) == (2, {"cup-1": "ann"}, True)
 
 
 def test_a_webcam_that_stops_is_reported(kb, pouring, monkeypatch):

@@ -62,7 +62,7 @@ class _Canvas:
         size = int(np.clip(Box.of(image).size, _SMALLEST, _LARGEST))
         self.picture, self._scale = Pillow.fromarray(fitted(image, size)), size / Box.of(image).size
         self._pen, self._font = ImageDraw.Draw(self.picture), ImageFont.load_default(size // 56)
-        self._stroke = size // 400
+        self._stroke = size // 300
         self._labels: list[Box] = []
 
     def box(self, box: Box, colour: str) -> None:

@@ -76,7 +76,9 @@ class Eyes:
 
         detected = [each.box for each in things if each.hold and each.hold.anchor and each.hold.relation == "wears"]
         worn = look_for_worn(image, bodies, self._labeller)
-        return Scene(bodies, things, [each for each in worn if not any(each.box.iou(box) > 0.1 for box in detected)])
+        worn = [each for each in worn if not any(each.box.iou(box) > 0.1 for box in detected)]
+        # To the detector, a watch is a clock in a hand.
+        return Scene(bodies, [each for each in things if not self._is_only_worn(each, worn)], worn)
 
     def second_look(self, image: Image, boxes: Sequence[Box]) -> list[Votes]:
         """What each box holds, judged from a close-up. A detector's mistakes seldom survive a change of scale."""
@@ -113,6 +115,10 @@ class Eyes:
             # What the crop or the picture cuts off is mostly a part of something else.
             if each.certainty >= self.enough and each.box.inside(square.clipped(Box.of(image)).scaled(0.97)) == 1
         ]
+
+    def _is_only_worn(self, thing: Thing, worn: Sequence[Worn]) -> bool:
+        is_there = any(each.is_there and thing.box.inside(each.box) > 0.7 for each in worn)
+        return is_there and not self.categories.kinds(thing.label)
 
     def _votes_at(self, box: Box, detections: Sequence[Detection]) -> Votes:
         there = [each for each in detections if each.label != PERSON and each.box.iou(box) > 0.35]

@@ -51,13 +51,16 @@ class ThingFollower:
             hold = things[number].hold
             if not (hold and track.carrier):
                 return step_cost(track, time, seen[number])
-            same_hands = track.carrier is people[hold.body]
-            return step_cost(track, time, seen[number], track.carrier.velocity) if same_hands else None
+            if track.carrier is not people[hold.body]:
+                return None
+            # It may have turned another colour to the camera, but no hand swaps things from one look to the next.
+            return step_cost(track, time, seen[number], track.carrier.velocity, any_colour=not track.missed)
 
         tracks = dict(zip(things, self.detected.follow(time, seen, cost), strict=True))
         for thing, track in tracks.items():
             if hold := thing.hold:
                 track.carry(people[hold.body], Carry(time, hold.relation), hold.is_fast)
+                track.looks_larger_than_fingers += bool(hold.anchor and thing.box.size > hold.anchor.limb / 2)
         return tracks
 
     def _note_neighbours(self, tracks: Mapping[Thing, ThingTrack]) -> list[ThingTrack]:

@@ -18,23 +18,20 @@ class _Channel(NamedTuple):
     bounds: tuple[float, float]
     usual: float
     """How far a new view of a thing usually lies from the known ones, as a sum of differences."""
-    weight: float
-    noise: float
-    """A match that is closer than this share of the usual proves no more."""
-    unlike: float
-    """From this many times the usual, the channel alone says that it is another thing."""
 
 
 _CHANNELS = {
-    "form": _Channel(FORM, (-0.5, 0.5), usual=9, weight=0.75, noise=0, unlike=np.inf),
-    "colour": _Channel(COLOUR, (0, 1), usual=3, weight=0.25, noise=0.1, unlike=np.inf),
-    "shape": _Channel(SHAPE, (-2, 2), usual=0.1, weight=0.06, noise=0.5, unlike=np.inf),
-    "size": _Channel(REAL_SIZE, (-6, 2), usual=0.2, weight=0, noise=1, unlike=2),
+    "form": _Channel(FORM, (-0.5, 0.5), usual=9),
+    "colour": _Channel(COLOUR, (0, 1), usual=3),
+    "shape": _Channel(SHAPE, (-2, 2), usual=0.1),
+    "size": _Channel(REAL_SIZE, (-6, 2), usual=0.2),
 }
 _USUAL_FEATURES, _USUAL_VIEWS = 384, 5
 _CATEGORY_SIZE = 0.3
 """Views that are closer than this share of the usual fall into one category of the ARTMAP."""
-_UNLIKE_COLOURS, _UNLIKE_DRABNESS = 0.7, 0.48
+_ANOTHER = 1.4
+_UNLIKE_COLOURS, _UNLIKE_DRABNESS, _UNLIKE_SIZE = 0.7, 0.48, 2.5
+"""At each of these, one channel alone puts a thing at the distance of another."""
 
 
 class Likeness:
@@ -64,16 +61,22 @@ class Likeness:
     def distances(self, views: Views) -> dict[str, float]:
         """The better half of the views decides: the others may show a side that was never seen before."""
         rows = np.asarray(views)
-        outside = (1 - self._artmap.choices(rows)) * self._whole
-        unlike_colours = outside[..., 1] / (2 * rows[:, COLOUR].sum(axis=1, keepdims=True)) / _UNLIKE_COLOURS
-        unlike_colours = np.maximum(unlike_colours, abs(drabness(rows[:, COLOUR]) - self._drabness) / _UNLIKE_DRABNESS)
-        between_means = abs(rows[:, FORM].mean(axis=0) - self._mean_forms).sum(axis=1)
-        outside[..., 0] = np.sqrt(outside[..., 0] * between_means)
+        outside_the_categories = (1 - self._artmap.choices(rows)) * self._whole
+        form, colour, shape, size = np.moveaxis(outside_the_categories / self._usual, -1, 0)
+        between_means = abs(rows[:, FORM].mean(axis=0) - self._mean_forms).sum(axis=1) / self._usual[0]
+        weighed = (form * between_means) ** 0.375 * _above(0.1, colour) ** 0.25 * _above(0.5, shape) ** 0.06
 
-        fused, least = 1 / self._allowance, np.where(unlike_colours > 1, 1.4 * unlike_colours, 0)
-        for channel, apart in zip(_CHANNELS.values(), np.moveaxis(outside / self._usual, -1, 0), strict=True):
-            apart = np.nan_to_num(apart, nan=1)
-            fused = fused * ((apart + channel.noise) / (1 + channel.noise)) ** channel.weight
-            least = np.maximum(least, np.where(apart > channel.unlike, 1.4 * apart / channel.unlike, 0))
-        better_half = np.sort(np.maximum(fused, least), axis=0)[: (len(rows) + 1) // 2]
+        # The cups of a set have one form, so no likeness in form makes up for another colour or size.
+        unlike = np.fmax(
+            colour * self._usual[1] / (2 * rows[:, COLOUR].sum(axis=1, keepdims=True)) / _UNLIKE_COLOURS,
+            size / _UNLIKE_SIZE,
+        )
+        unlike = np.maximum(unlike, abs(drabness(rows[:, COLOUR]) - self._drabness) / _UNLIKE_DRABNESS)
+        each_view = np.maximum(weighed / self._allowance, _ANOTHER * unlike**2)
+        better_half = np.sort(each_view, axis=0)[: (len(rows) + 1) // 2]
         return dict(zip(self.known, better_half.mean(axis=0).tolist(), strict=True))
+
+
+def _above(noise: float, apart: Floats) -> Floats:
+    """A match that is closer than the noise proves no more."""
+    return (apart + noise) / (1 + noise)

@@ -25,13 +25,13 @@ _OWN_GOES_FIRST = 0.9
 _THEIR_OWN_WORN = 1.3
 _MOST_OCCASIONS_IN_DOUBT = 3
 
-_ALIKE, _STILL_ALIKE = 0.7, 0.8
+_ALIKE, _STILL_ALIKE = 0.7, 0.9
 _ALIKE_IN_PHOTOS = 0.4
 """Sharp photos show differences that a camera across the room does not."""
 
 
 class _Limits(NamedTuple):
-    """Up to which a thing is its carrier's own item, or another's, and from which it is new. Between, it is in doubt."""
+    """Up to which a thing is its carrier's own item or another's, and from which it is new. Between is doubt."""
 
     own: float
     borrowed: float
@@ -140,14 +140,16 @@ class ThingNamer:
             if not double or others.get(double, 0) > _FOR_THE_DRAB.own:
                 neighbour.name(double := self._home.new_item(category))
                 self._learn(double, neighbour.views)
-            self._home.note_look_alikes(item, {*self._home.look_alikes_of(item), double} - {item})
+            self._home.note_look_alikes(
+                item, {double, *self._home.look_alikes_of(item), *self._home.look_alikes_of(double)} - {item}
+            )
             taken.add(double)
 
     def _learn(self, item: str, views: Views, alike: float = _ALIKE) -> None:
         home = self._home
         home.things.gallery.learn(item, list(views))
         distances = self._distances(home.things.gallery.views[item], home.categories.get(item, ROOT), but=[item])
-        before = home.look_alikes_of(item)
+        before = {each for other in home.look_alikes_of(item) for each in (other, *home.look_alikes_of(other))}
         home.note_look_alikes(item, [o for o, d in distances.items() if d <= (_STILL_ALIKE if o in before else alike)])
 
     def _distances(self, views: Views, category: str, but: Collection[str] = ()) -> dict[str, float]:

@@ -75,7 +75,9 @@ class Tracker(Generic[T]):
         return tracks
 
 
-def step_cost(track: Track, time: Milliseconds, seen: Seen, carried_by: Floats | None = None) -> float | None:
+def step_cost(
+    track: Track, time: Milliseconds, seen: Seen, carried_by: Floats | None = None, *, any_colour: bool = False
+) -> float | None:
     """None if this cannot be the track's next step. `carried_by` is the velocity of whoever takes it along."""
     elapsed = min(time - track.last_seen, _COASTS_FOR)
     expected = track.box.centre + (track.velocity if carried_by is None else carried_by) * elapsed
@@ -84,7 +86,7 @@ def step_cost(track: Track, time: Milliseconds, seen: Seen, carried_by: Floats |
     )
     growth = abs(float(np.log(seen.box.size / track.box.size)))
     likeness = float(seen.colours @ track.colours)
-    if min(off_course, step) > _FURTHEST_STEP or growth > np.log(2) or likeness < _SAME_COLOURS:
+    if min(off_course, step) > _FURTHEST_STEP or growth > np.log(2) or not (any_colour or likeness >= _SAME_COLOURS):
         return None
     return float(off_course) + growth + 3 * (1 - likeness)
 

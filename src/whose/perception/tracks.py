@@ -59,6 +59,8 @@ class ThingTrack(Track):
     """A thing that changes hands begins a new track."""
     looks_carried: int = 0
     looks_held_fast: int = 0
+    looks_larger_than_fingers: int = 0
+    """Detectors take bare fingers for a remote or a phone."""
     votes: list[Votes] = field(default_factory=list)
     close_ups: list[Votes] = field(default_factory=list)
     opinions: list[Votes] = field(default_factory=list)

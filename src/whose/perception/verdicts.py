@@ -11,7 +11,7 @@ Verdict = tuple[str, float]
 
 _FEWEST_LOOKS = 2
 _FEWEST_LOOKS_AT_THE_UNCERTAIN = 3
-_ALWAYS = 0.8
+_ALWAYS, _NOW_AND_THEN = 0.8, 0.3
 _SURELY_WORN = 0.75
 _OF_ENOUGH_OVER_A_TRACK = 0.6
 """The share of the detector's usual limit that many looks need on average. Two need all of it."""
@@ -33,10 +33,12 @@ def handled_as(track: ThingTrack, eyes: Eyes) -> Verdict | None:
     if category != ROOT and fmean(support) >= enough:
         return category, round(fmean(support), 3)
     # Something is there. It might be a tap or a door's handle, unless it is taken along.
-    is_there = min(categories.support(votes, ROOT) for votes in scales)
-    if track.moved and track.looks_carried >= _FEWEST_LOOKS_AT_THE_UNCERTAIN and is_there >= _ALWAYS * eyes.enough:
-        return categories.refined(ROOT, mean_votes(track.opinions)), round(min(is_there, 1), 3)
-    return None
+    if not track.moved or track.looks_larger_than_fingers < _FEWEST_LOOKS_AT_THE_UNCERTAIN:
+        return None
+    category = categories.refined(ROOT, mean_votes(track.opinions))
+    whole, close = (categories.support(votes, ROOT) / eyes.enough for votes in scales)
+    is_there = whole >= _ALWAYS and (close >= _NOW_AND_THEN or category != ROOT)
+    return (category, round(min(fmean([whole, close]) * eyes.enough, 1), 3)) if is_there else None
 
 
 def worn_as(track: WornTrack) -> Verdict | None:

@@ -14,13 +14,13 @@ from whose.perception.landmarks import EYES, FEET
 
 _SMALLEST_HEAD, _SMALLEST_FOREARM, _SMALLEST_FACE_FOR_FRAMES = 28, 40, 70
 _CLEAR_FRAME, _CLEAR_STRAP, _BALD = 0.45, 28, 3.5
-_DECISIVE = 6
+_DECISIVE, _WITHOUT_A_FACE = 6, 1.5
 _HATS = "bonnet, bearskin, cowboy hat, sombrero, mortarboard, ski mask, shower cap, bathing cap"
 _HELMETS = "crash helmet, pickelhaube"
 
 
 class Spot(NamedTuple):
-    """Where such a thing would be, the square in which to look for it, and what its outline there adds to the logits."""
+    """Where such a thing would be, the square in which to look for it, and what the edges there add to the logits."""
 
     box: Box
     square: Box
@@ -52,10 +52,11 @@ class Worn(NamedTuple):
 
 def _around_eyes(body: Body, box: Box, up: float, side: float) -> Iterator[Spot]:
     """All in head sizes, from between the eyes."""
-    # The pose model sees a head even where there is none, so a face must bear it out.
-    if body.pose and body.face and (head := body.head_size) >= _SMALLEST_HEAD:
+    if body.pose and body.pose.visible[EYES].any() and (head := body.head_size) >= _SMALLEST_HEAD:
         eyes = body.pose.at(EYES)
-        yield Spot(Box.around(eyes + head * box.corners), Box.square(eyes - np.array([0, up * head]), side * head))
+        square = Box.square(eyes - np.array([0, up * head]), side * head)
+        # The pose model sees a head even where there is none, so with no face it takes more.
+        yield Spot(Box.around(eyes + head * box.corners), square, 0 if body.face else -_WITHOUT_A_FACE)
 
 
 def _crown(image: Image, body: Body) -> Iterator[Spot]:

@@ -49,7 +49,7 @@ def see(photos: tuple[str, ...], draw: bool, out: str | None) -> None:
     Example: whose see breakfast.jpg --draw
     """
     drawings = _drawings(photos, Path(out or ".")) if draw or out else [None] * len(photos)
-    with knowledge_base() if has_chosen_a_home() else nullcontext() as kb:
+    with _home_if_any() or nullcontext() as kb:
         for photo, drawing in zip(photos, drawings, strict=True):
             carried = kb.see(photo, draw=drawing) if kb else whose.see(photo, draw=drawing)
             seen = {"image": photo, "carried": carried} | ({"drawing": str(drawing)} if drawing else {})
@@ -81,6 +81,15 @@ def enroll(name: str, photos: tuple[str, ...], category: str | None) -> None:
     with knowledge_base(create=True) as kb:
         kb.enroll(name, photos, category=category)
     show({"name": name, "photos": len(photos)}, lambda _: f"Enrolled {name}.")
+
+
+def _home_if_any() -> whose.KnowledgeBase | None:
+    """Seeing must work without one, also where WHOSE_DB names one that is not there yet."""
+    try:
+        return knowledge_base() if has_chosen_a_home() else None
+    except whose.StoreError as error:
+        click.echo(f"Going on without names: {error}", err=True)
+        return None
 
 
 def _check_source(source: str) -> None:

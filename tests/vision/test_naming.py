@@ -14,6 +14,7 @@ from whose.perception.face_classifier import Limits
 from whose.perception.geometry import Box, unit
 from whose.perception.naming import Namer
 from whose.perception.tracks import Carry, PersonTrack, ThingTrack
+from whose.perception.unclaimed import Unclaimed
 from whose.perception.watcher import Handling, Report
 
 from support import at, column
@@ -80,26 +81,26 @@ def holders(namer, report):
 
 def test_another_face_than_the_named_persons_is_someone_else(home, caplog):
     home.faces.learn(home.person("ann"), [ANN])
-    namer = Namer(home, "ann")
+    namer = Namer(home, "ann", Unclaimed())
     assert [holders(namer, holding(person(face))) for face in (OTHER, OTHER, ANN)] == [["person-1"]] * 2 + [["ann"]]
     assert caplog.text.count("not the one known as ann's") == 1
 
 
 def test_a_known_face_goes_before_a_misspelt_name(kb, home, caplog):
     home.faces.learn(home.person("anne"), [ANN])
-    assert holders(Namer(home, "ann"), holding(person(ANN))) == ["anne"]
+    assert holders(Namer(home, "ann", Unclaimed()), holding(person(ANN))) == ["anne"]
     assert "recorded as anne" in caplog.text
     kb.rename("anne", "ann")
 
 
 def test_a_made_up_persons_face_follows_when_they_are_joined(kb, home, caplog):
-    assert holders(Namer(home, None), holding(person(ANN))) == ["person-1"]
-    assert holders(Namer(home, "ann"), holding(person(ANN))) == ["ann"]
+    assert holders(Namer(home, None, Unclaimed()), holding(person(ANN))) == ["person-1"]
+    assert holders(Namer(home, "ann", Unclaimed()), holding(person(ANN))) == ["ann"]
     assert "whose rename person-1" in caplog.text
     home.save()
     kb.rename("person-1", "ann")
-    assert holders(Namer(home, None), holding(person(ANN))) == ["ann"]
-    assert holders(Namer(home, None), holding(person(OTHER))) == ["person-2"]
+    assert holders(Namer(home, None, Unclaimed()), holding(person(ANN))) == ["ann"]
+    assert holders(Namer(home, None, Unclaimed()), holding(person(OTHER))) == ["person-2"]
 
 
 def test_faces_part_again_when_a_merge_is_undone(kb, home):
@@ -120,28 +121,27 @@ def test_a_forgotten_face_is_a_strangers(kb, home):
     home.faces.learn(home.person("ann"), [ANN])
     home.save()
     kb.forget("ann")
-    assert holders(Namer(home, None), holding(person(ANN))) == ["person-1"]
+    assert holders(Namer(home, None, Unclaimed()), holding(person(ANN))) == ["person-1"]
 
 
 def test_a_forget_reaches_somebody_who_is_still_in_view(kb, home):
-    namer, track = Namer(home, None), person(ANN, ended=False)
+    namer, track = Namer(home, None, Unclaimed()), person(ANN, ended=False)
     assert holders(namer, holding(track)) == ["person-1"]
     kb.rename("person-1", "ann")
     home.person()
     home.save()
     home.faces.learn("person-1", [THIRD])
     kb.forget("ann")
-    track.views = []
     assert holders(namer, holding(track)) == []
     assert home.faces.views == KnownLooks(kb._registry, whose.Models()).faces.views == {}
 
 
 def test_a_camera_out_of_reach_names_the_known_and_holds_back_the_new(kb, home):
-    assert holders(Namer(home, None), holding(person(ANN))) == ["person-1"]
+    assert holders(Namer(home, None, Unclaimed()), holding(person(ANN))) == ["person-1"]
     home.save()
     with whose.Service(kb) as service:
         robot = whose.KnowledgeBase(service.url, token=service.token)
-        namer = Namer(KnownLooks(robot._registry, whose.Models()), None)
+        namer = Namer(KnownLooks(robot._registry, whose.Models()), None, Unclaimed())
         assert holders(namer, holding(person(ANN))) == ["person-1"]
     assert [holders(namer, holding(person(face))) for face in (ANN, OTHER)] == [["person-1"], []]
     with whose.Service(kb, port=int(service.url.rpartition(":")[2]), token=service.token), robot:
@@ -149,12 +149,12 @@ def test_a_camera_out_of_reach_names_the_known_and_holds_back_the_new(kb, home):
 
 
 def test_someone_seen_beside_the_named_person_is_not_them(home):
-    assert holders(Namer(home, "ann"), holding(person(not_identities={"ann"}))) == ["person-1"]
+    assert holders(Namer(home, "ann", Unclaimed()), holding(person(not_identities={"ann"}))) == ["person-1"]
 
 
 def test_a_face_that_shows_late_claims_what_was_carried_before(home):
     home.faces.learn(home.person("ann"), [ANN])
-    namer, turned_away = Namer(home, None), person(ended=False)
+    namer, turned_away = Namer(home, None, Unclaimed()), person(ended=False)
     assert holders(namer, holding(turned_away)) == []
     turned_away.views += [ANN, ANN]
     assert holders(namer, Report([turned_away], [])) == ["ann"]
@@ -231,3 +231,30 @@ def test_forgetting_an_item_takes_the_doubts_and_the_unclaimed_with_it(kb, tmp_p
     kb.forget("cup-1")
     assert record(Report([person(ANN, hours=3, outfit=JUMPER)], [])) == []
     assert list(tmp_path.glob("home/doubts-*")) == []
+
+
+def test_a_forget_holds_for_the_named_person_and_for_a_thing_in_view(kb, home):
+    namer, report = Namer(home, "ann", Unclaimed()), holding(person(ANN, ended=False))
+    assert holders(namer, report) == ["ann"]
+    kb.forget("cup-1")
+    assert (holders(namer, report), kb.owners()) == ([], [])
+    kb.forget("ann")
+    assert holders(namer, holding(person())) == ["person-1"]
+
+
+def test_a_mirror_makes_no_second_person(record):
+    record(holding(person(ANN)))
+    record(Report([person(ANN, hours=1, not_identities={"person-1"})], []))
+    assert record(holding(person(ANN, hours=24))) == ["person-1 cup-1"] * 2
+
+
+def test_two_faceless_in_one_uniform_are_not_both_given_to_a_face(record):
+    record(holding(person(outfit=JUMPER)))
+    before = record(holding(person(outfit=JUMPER, not_identities={"person-1"}), looks(4, BLUE), "book"))
+    assert record(Report([person(ANN, hours=1, outfit=JUMPER)], [])) == before == ["person-1 cup-1", "person-2 book-1"]
+
+
+def test_an_old_recording_leaves_todays_clothes(record):
+    record(holding(person(ANN, outfit=JUMPER)))
+    record(Report([person(ANN, hours=-48, outfit=SHIRT)], []))
+    assert record(holding(person(hours=1, outfit=JUMPER))) == ["person-1 cup-1"] * 2

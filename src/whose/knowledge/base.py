@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import timedelta
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from typing import IO, TYPE_CHECKING, Any
 
@@ -133,7 +133,7 @@ class KnowledgeBase(Front):
 
     def enroll(self, name: str, photos: "Photo | Sequence[Photo]", *, category: str | None = None) -> None:
         """Learn a person's face, or with a category an item's looks."""
-        self._enrolment().enroll(name, photos, category)
+        self._enrolment().enroll(name, photos, category, partial(self.merge, kind="person"))
 
     def identify(self, photo: "Photo", *, category: str | None = None) -> str | None:
         """The name of the person in a photo, or with a category of the item. None for a stranger."""

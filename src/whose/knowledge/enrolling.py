@@ -2,8 +2,10 @@
 
 import logging
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
+import shlex
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing
+from typing import TypeVar
 
 import numpy as np
 
@@ -12,7 +14,7 @@ from whose.adapters.video import Frame, video_source
 from whose.errors import InputError
 from whose.knowledge.known_looks import KnownLooks
 from whose.knowledge.registry import Registry
-from whose.ontology.names import tidy_name
+from whose.ontology.names import Kind, is_made_up, tidy_name
 from whose.ontology.seen import Found
 from whose.ontology.times import SECOND
 from whose.ontology.values import optional_name
@@ -23,11 +25,15 @@ from whose.perception.cutouts import Cutout
 from whose.perception.detector import load_detector
 from whose.perception.face_embedders import load_face_embedder
 from whose.perception.faces import main_face
-from whose.perception.geometry import Floats
+from whose.perception.geometry import Floats, fitted
 from whose.perception.models import Models
 from whose.perception.naming_things import ThingNamer
 from whose.perception.stills import main_thing
 
+T = TypeVar("T")
+Merge = Callable[[str, str], object]
+
+_SMALLEST_PHOTO, _LEAST_CONTRAST = 16, 8
 _SEARCHES_A_SECOND = 2
 _SEARCH_A_WEBCAM_FOR = 10 * SECOND
 
@@ -41,25 +47,15 @@ class Enrolment:
         self._registry, self._models = registry, models
         self._known = KnownLooks(registry, models)
 
-    def enroll(self, name: str, photos: Photo | Sequence[Photo], category: str | None) -> None:
+    def enroll(self, name: str, photos: Photo | Sequence[Photo], category: str | None, merge: Merge) -> None:
         name, category = tidy_name(name), optional_name(category, "category")
         photos = [photos] if isinstance(photos, str | os.PathLike | np.ndarray | DepthPhoto) else list(photos)
         if not photos:
             raise InputError(f"there is no photo of {name}; give at least one")
         if category:
-            embedder = load_embedder(self._models.embedder)
-            views = [view for photo in photos for view in embedder.views(self._thing_in(photo, category).variants())]
+            self._enroll_thing(name, photos, category)
         else:
-            views = self._faces_of(name, photos)
-        while True:
-            subject = self._registry.introduce("item" if category else "person", name, category)
-            self._known.refresh()
-            if category:
-                ThingNamer(self._known).enroll(subject, views)
-            else:
-                self._known.faces.learn(subject, views)
-            if self._known.save():
-                return
+            self._enroll_person(name, photos, merge)
 
     def identify(self, photo: Photo, category: str | None) -> str | None:
         known = self._known
@@ -67,7 +63,9 @@ class Enrolment:
             face = self._face_in(photo)
             person = None if face is None else known.whose_face([face], known.faces.views).recognised
             return person and known.name_of(person)
-        views = load_embedder(self._models.embedder).views([self._thing_in(photo, category)])
+        if not (cutout := self._thing_in(photo, category)):
+            return None
+        views = load_embedder(self._models.embedder).views([cutout])
         item, in_doubt = ThingNamer(known).identify(views, category)
         if in_doubt:
             _log.info("It could be %s.", " or ".join(known.name_of(each, "item") for each in in_doubt))
@@ -77,41 +75,83 @@ class Enrolment:
         known, model = self._known, load_face_embedder(self._models.faces)
         if (wanted := known.present_id("person", tidy_name(name))) not in known.faces.views or not wanted:
             raise InputError(f"the face of {name} is not known; first: whose enroll {name!r} PHOTO")
-        if isinstance(source, np.ndarray | DepthPhoto) or (not isinstance(source, int) and is_a_photo(source)):
-            find, faces = find_in_crowd([(0, read_photo(source))], model, wanted, known.faces.views)
-            return Found(known.name_of(wanted), bool(find), find and find.box.rounded(), None, faces)
-        video = video_source(source, None)
-        with closing(video.frames(_SEARCHES_A_SECOND)) as frames:
-            find, faces = find_in_crowd(_from_the_start(frames, video.is_live), model, wanted, known.faces.views)
-        return Found(known.name_of(wanted), bool(find), find and find.box.rounded(), find and find.time / SECOND, faces)
+        with ExitStack() as opened:
+            is_a_video = False
+            if isinstance(source, np.ndarray | DepthPhoto) or (not isinstance(source, int) and is_a_photo(source)):
+                frames: Iterable[Frame] = [(0, read_photo(source))]
+            else:
+                video, is_a_video = video_source(source, None), True
+                frames = _from_the_start(opened.enter_context(closing(video.frames(_SEARCHES_A_SECOND))), video.is_live)
+            find, faces = find_in_crowd(frames, model, wanted, known.faces.views)
+        seconds = find.time / SECOND if find and is_a_video else None
+        return Found(known.name_of(wanted), bool(find), find and find.box.rounded(), seconds, faces)
 
-    def _faces_of(self, name: str, photos: Sequence[Photo]) -> list[Floats]:
-        faces = [self._face_in(photo) for photo in photos]
-        labels = (
-            str(each) if isinstance(each, str | os.PathLike) else f"photo {n}" for n, each in enumerate(photos, 1)
-        )
-        unclear = [label for label, face in zip(labels, faces, strict=True) if face is None]
-        complaint = f"there is no single clear face in {', '.join(unclear)}; crop to {name}'s face"
-        if len(unclear) == len(photos):
-            raise InputError(complaint)
-        if unclear:
-            _log.warning("Enrolling from the other photos, as %s.", complaint)
-        return [face for face in faces if face is not None]
+    def _enroll_person(self, name: str, photos: Sequence[Photo], merge: Merge) -> None:
+        """Under two names, a face would be recognised as neither."""
+        known, faces = self._known, _usable(photos, self._face_in, "no single clear face", f"crop to {name}'s face")
+        twin = known.whose_face(faces, known.faces.views.keys() - {known.id_for(name)}).recognised
+        self._store("person", name, None, lambda person: known.faces.learn(person, faces))
+        if twin and known.is_unnamed(twin):
+            merge(known.name_of(twin), name)
+            _log.info(
+                "The camera knew this face as %s, who is now %s. `whose undo` parts them.", known.name_of(twin), name
+            )
+        elif twin:
+            _log.warning(
+                "This face is already known as %s's. %s", known.name_of(twin), _how_to_merge(known.name_of(twin), name)
+            )
+
+    def _enroll_thing(self, name: str, photos: Sequence[Photo], category: str) -> None:
+        known, embedder, namer = self._known, load_embedder(self._models.embedder), ThingNamer(self._known)
+        cutouts = _usable(photos, lambda photo: self._thing_in(photo, category), "nothing to see", "check the file")
+        views = [view for each in cutouts for view in embedder.views(each.variants())]
+        like = namer.identify(views, category).recognised
+        item = self._store("item", name, category, lambda item: namer.enroll(item, views))
+        # Unlike a face, it may well be a second one of the kind.
+        if like and like != item and is_made_up(other := known.name_of(like, "item")):
+            _log.warning("It looks like %s. %s", other, _how_to_merge(other, name))
+
+    def _store(self, kind: Kind, name: str, category: str | None, learn: Callable[[str], None]) -> str:
+        while True:
+            subject = self._registry.introduce(kind, name, category)
+            self._known.refresh()
+            learn(subject)
+            if self._known.save():
+                return subject
 
     def _face_in(self, photo: Photo) -> Floats | None:
         image, model = read_photo(photo), load_face_embedder(self._models.faces)
         return model.embed(image, face, thorough=True) if (face := main_face(image)) else None
 
-    def _thing_in(self, photo: Photo, category: str) -> Cutout:
-        vocabulary = self._known.vocabulary
+    def _thing_in(self, photo: Photo, category: str) -> Cutout | None:
+        image, vocabulary = read_photo(photo), self._known.vocabulary
+        if min(image.shape[:2]) < _SMALLEST_PHOTO or np.ptp(fitted(image, 64), axis=(0, 1)).max() < _LEAST_CONTRAST:
+            return None
         return main_thing(
-            read_photo(photo),
+            image,
             read_depth(photo),
             vocabulary.category(category).name,
             load_detector(self._models.detector),
             Categories(vocabulary),
             load_embedder(self._models.embedder),
         )
+
+
+def _usable(photos: Sequence[Photo], find: Callable[[Photo], T | None], lack: str, advice: str) -> list[T]:
+    """What is found in each. Those in which nothing is are named."""
+    found = [find(photo) for photo in photos]
+    labels = (str(each) if isinstance(each, str | os.PathLike) else f"photo {n}" for n, each in enumerate(photos, 1))
+    unusable = [label for label, each in zip(labels, found, strict=True) if each is None]
+    complaint = f"there is {lack} in {', '.join(unusable)}; {advice}"
+    if len(unusable) == len(photos):
+        raise InputError(complaint)
+    if unusable:
+        _log.warning("Enrolling from the other photos, as %s.", complaint)
+    return [each for each in found if each is not None]
+
+
+def _how_to_merge(name: str, into: str) -> str:
+    return f"If they are one: whose merge {shlex.quote(name)} {shlex.quote(into)}"
 
 
 def _from_the_start(frames: Iterable[Frame], is_live: bool) -> Iterator[Frame]:

@@ -85,6 +85,9 @@ class KnownLooks:
     def present_id(self, kind: Kind, name: str) -> str | None:
         return self.roll.ids[kind].get(name_key(name))
 
+    def all_names(self) -> set[str]:
+        return {*self.roll.ids["person"], *self.roll.ids["item"]}
+
     def id_for(self, name: str) -> str:
         return self.present_id("person", name) or name_key(name)
 

@@ -1,10 +1,12 @@
 """Saying what a photo shows, with the names that a home knows if there is one."""
 
 import os
+from contextlib import suppress
 from typing import TypeVar
 
 from whose.adapters import drawings
 from whose.adapters.photos import Photo, read_depth, read_photo
+from whose.errors import AccessError
 from whose.knowledge.known_looks import KnownLooks
 from whose.ontology.categories import Vocabulary
 from whose.ontology.seen import Carried
@@ -25,8 +27,15 @@ def see(photo: Photo, models: Models, known: KnownLooks | None, draw: str | os.P
     image, eyes = read_photo(photo), Eyes(models, known.vocabulary if known else Vocabulary())
     scene = eyes.look(image, twice=True)
     burdens = carried_in(image, scene, eyes)
-    people = _people(image, scene, models, known) if known else {}
-    items = _items(image, read_depth(photo), scene, burdens, models, known) if known else {}
+    people: dict[Body, str] = {}
+    items: dict[Burden, str] = {}
+    if known:
+        # Looks are not given to a token that only reads.
+        with suppress(AccessError):
+            people, items = (
+                _people(image, scene, known),
+                _items(image, read_depth(photo), scene, burdens, models, known),
+            )
     if draw is not None:
         things = [(each.body, each.box, f"{each.relation} {items.get(each, each.category)}") for each in burdens]
         drawings.draw(image, {body: people.get(body, "person") for body in scene.bodies}, things, draw)
@@ -44,7 +53,7 @@ def see(photo: Photo, models: Models, known: KnownLooks | None, draw: str | os.P
     ]
 
 
-def _people(image: Image, scene: Scene, models: Models, known: KnownLooks) -> dict[Body, str]:
+def _people(image: Image, scene: Scene, known: KnownLooks) -> dict[Body, str]:
     faces = {body: body.face for body in scene.bodies if body.face and body.face.is_clear}
     if not faces or not (model := known.face_model):
         return {}

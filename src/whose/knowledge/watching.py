@@ -2,7 +2,6 @@
 
 import os
 import time
-from collections import deque
 from contextlib import closing, suppress
 
 from whose.adapters.video import video_source
@@ -15,10 +14,12 @@ from whose.ontology.values import Progress, Watched, optional_name
 from whose.perception.appearance import load_embedder
 from whose.perception.eyes import Eyes
 from whose.perception.models import Models
-from whose.perception.naming import MOST_UNCLAIMED, Namer
-from whose.perception.watcher import LOOKS_A_SECOND, Handling, Report, Watcher
+from whose.perception.naming import Namer
+from whose.perception.unclaimed import Unclaimed
+from whose.perception.watcher import LOOKS_A_SECOND, Report, Watcher
 
 _SENSOR = "camera"
+_RETRY_SECONDS = 10
 
 
 class Watching:
@@ -26,7 +27,7 @@ class Watching:
 
     def __init__(self, registry: Registry, intake: Intake, models: Models) -> None:
         self._registry, self._intake, self._models = registry, intake, models
-        self._unclaimed: deque[Handling] = deque(maxlen=MOST_UNCLAIMED)
+        self._unclaimed = Unclaimed()
 
     def watch(
         self,
@@ -43,11 +44,14 @@ class Watching:
         eyes = Eyes(self._models, known.vocabulary)
         watcher = Watcher(eyes, load_embedder(self._models.embedder), lambda: known.face_model, where)
         namer = Namer(known, shown or None, self._unclaimed)
-        began, episodes = time.perf_counter(), 0
+        began, episodes, retry_at = time.perf_counter(), 0, 0.0
         try:
             with closing(frames):
                 for frame in frames:
-                    episodes += self._record(watcher.look(*frame), known, namer)
+                    report = watcher.look(*frame)
+                    if report.people or report.handlings or (namer.waiting and time.perf_counter() > retry_at):
+                        episodes += self._record(report, known, namer)
+                        retry_at = time.perf_counter() + _RETRY_SECONDS
                     if progress:
                         progress(video.frames_read, video.total)
         except KeyboardInterrupt:
@@ -64,8 +68,6 @@ class Watching:
         return Watched(video.frames_read, round(time.perf_counter() - began, 2), episodes)
 
     def _record(self, report: Report, known: KnownLooks, namer: Namer) -> int:
-        if not (report.people or report.handlings or namer.waiting):
-            return 0
         sightings = [
             each._replace(person=known.name_of(each.person), item=known.name_of(each.item, "item"), sensor=_SENSOR)
             for each in namer.sightings(report)

@@ -49,6 +49,12 @@ def drabness(histograms: Floats) -> float:
     return float(shares[:, near_grey, near_grey].sum())
 
 
+def entropy(histograms: Floats) -> float:
+    """About 2 for a thing of one colour, with its shading."""
+    shares = histograms**2 + 1e-9
+    return float(-(shares * np.log(shares)).sum(axis=1).mean())
+
+
 def _soft_bins(values: Floats, count: int) -> Floats:
     """The bins span -1 to 1."""
     positions = (values.clip(-1, 1)[:, None] + 1) * (count - 1) / 2

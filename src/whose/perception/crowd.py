@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from whose.ontology.times import Milliseconds
-from whose.perception.face_classifier import Views, classify, face_distance
+from whose.perception.face_classifier import classify, face_distance
 from whose.perception.face_embedders import FaceEmbedder
 from whose.perception.face_finder import SMALLEST_FACE, Face, load_face_finder
-from whose.perception.geometry import Box, Floats, Image
+from whose.perception.geometry import Box, Floats, Image, Views
 
 MOST_FACES = 200
 

@@ -47,7 +47,7 @@ class Cutout:
         """The outline is left out, as it mixes in the background."""
         inner = cv2.erode(self.mask.astype(np.float32), np.ones((7, 7)))
         pixels, shares = (cv2.resize(a, (SIZE // 4,) * 2, interpolation=cv2.INTER_AREA) for a in (self.picture, inner))
-        weights = shares**4 + 1e-3 * self.mask[2::4, 2::4]
+        weights = shares**4 + 1e-3 * self.mask[2::4, 2::4] + 1e-9
         return histogram((pixels * self.balance).clip(0, 255).astype(np.uint8), weights.astype(np.float32))
 
     def shape(self) -> tuple[float, float]:

@@ -53,10 +53,10 @@ class Doubts:
         return [doubts[int(number)] for number, distance in distances.items() if distance <= _SAME_THING]
 
     def replace(self, person: str, settled: Sequence[Doubt], new: Sequence[Doubt] = ()) -> None:
-        gone = {each.views.tobytes() for each in settled}
+        gone = {each.start for each in settled}
         rows = [
             [*divmod(each.start // SECOND, DAY // SECOND), (each.end - each.start) // SECOND, each.is_worn, *view]
-            for each in [*(each for each in self._of(person) if each.views.tobytes() not in gone), *new]
+            for each in [*(each for each in self._of(person) if each.start not in gone), *new]
             for view in each.views
         ]
         self._gallery.views[person] = np.array(rows[-MOST_VIEWS:], np.float32)

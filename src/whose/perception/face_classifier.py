@@ -1,15 +1,12 @@
 """Whose face it is: a known person's, a stranger's, or too near to call."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from whose.perception.geometry import Floats, unit
-
-Views = Sequence[Floats] | Floats
-"""Embeddings of one face, a row each."""
+from whose.perception.geometry import Views, unit
 
 _WEIGHT_OF_NEAREST_VIEWS = 0.3
 _LEAD = 0.1

@@ -1,5 +1,6 @@
 """Boxes, and cutting them out of pictures."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
@@ -10,6 +11,8 @@ Image = NDArray[np.uint8]
 """Rows, columns, RGB."""
 Floats = NDArray[np.float32]
 Mask = NDArray[np.bool_]
+Views = Sequence[Floats] | Floats
+"""Embeddings of one face or thing, a row each."""
 
 GREY = 124, 116, 104
 

@@ -1,6 +1,6 @@
 """What naming needs to know of a home."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence, Set
 from typing import Protocol
 
 from whose.ontology.names import Kind
@@ -36,6 +36,9 @@ class Household(Protocol):
 
     def present_id(self, kind: Kind, name: str) -> str | None:
         """What a name or id now stands for. None if it was forgotten."""
+
+    def all_names(self) -> Set[str]:
+        """Every name and id that works, of people and items."""
 
     def id_for(self, name: str) -> str:
         """The id that a person's name has, or would have."""

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from whose.perception.gallery import Gallery
-from whose.perception.geometry import Floats
-from whose.perception.likeness import Likeness, Views
+from whose.perception.geometry import Floats, Views
+from whose.perception.likeness import Likeness
 
 
 class Instances:

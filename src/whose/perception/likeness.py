@@ -1,6 +1,6 @@
 """How far some views are from each of several known things, by a fusion ARTMAP over form, colour, shape and size."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -8,9 +8,7 @@ import numpy as np
 from whose.perception.appearance import COLOUR, FORM, REAL_SIZE, SHAPE
 from whose.perception.artmap import FusionARTMAP
 from whose.perception.colours import drabness
-from whose.perception.geometry import Floats
-
-Views = Sequence[Floats] | Floats
+from whose.perception.geometry import Floats, Views
 
 
 class _Channel(NamedTuple):
@@ -29,6 +27,8 @@ _CHANNELS = {
 _USUAL_FEATURES, _USUAL_VIEWS = 384, 5
 _CATEGORY_SIZE = 0.3
 """Views that are closer than this share of the usual fall into one category of the ARTMAP."""
+_FORM, _COLOUR, _SHAPE, _VARIETY, _CHANCE = 0.75, 0.25, 0.06, 0.45, 0.2
+"""How much each counts, as exponents."""
 _ANOTHER = 1.4
 _UNLIKE_COLOURS, _UNLIKE_DRABNESS, _UNLIKE_SIZE = 0.7, 0.48, 2.5
 """At each of these, one channel alone puts a thing at the distance of another."""
@@ -56,7 +56,7 @@ class Likeness:
         self._mean_forms = np.array([each.mean(axis=0) for each in forms])
         variety = np.array([abs(each - each.mean(axis=0)).sum(axis=1).mean() for each in forms]) / self._usual[0]
         # A toy differs more from side to side than a plain cup. And among many views, one is near by chance.
-        self._allowance = (0.8 * variety + 1 / 3) ** 0.45 * (counts / _USUAL_VIEWS) ** -0.2
+        self._allowance = (0.8 * variety + 1 / 3) ** _VARIETY / (counts / _USUAL_VIEWS) ** _CHANCE
 
     def distances(self, views: Views) -> dict[str, float]:
         """The better half of the views decides: the others may show a side that was never seen before."""
@@ -64,7 +64,7 @@ class Likeness:
         outside_the_categories = (1 - self._artmap.choices(rows)) * self._whole
         form, colour, shape, size = np.moveaxis(outside_the_categories / self._usual, -1, 0)
         between_means = abs(rows[:, FORM].mean(axis=0) - self._mean_forms).sum(axis=1) / self._usual[0]
-        weighed = (form * between_means) ** 0.375 * _above(0.1, colour) ** 0.25 * _above(0.5, shape) ** 0.06
+        weighed = np.sqrt(form * between_means) ** _FORM * _above(0.1, colour) ** _COLOUR * _above(0.5, shape) ** _SHAPE
 
         # The cups of a set have one form, so no likeness in form makes up for another colour or size.
         unlike = np.fmax(

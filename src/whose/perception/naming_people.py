@@ -16,11 +16,23 @@ class PersonNamer:
 
     def __init__(self, household: Household, shown: str | None, warn: Callable[[str], None]) -> None:
         self._home, self._shown, self._warn = household, shown, warn
+        self._shown_was_known = bool(shown and household.present_id("person", shown))
 
     def name(self, person: PersonTrack) -> None:
         """The track stays without an identity if nothing tells."""
-        home, shown = self._home, self._said_to_be(person)
-        person.identity = person.identity and home.present_id("person", person.identity)
+        self._name(person, self._said_to_be(person))
+        self._shown_was_known |= bool(self._shown and self._home.present_id("person", self._shown))
+
+    def name_by_looks_alone(self, person: PersonTrack) -> None:
+        self._name(person, None)
+
+    def make_up(self, person: PersonTrack) -> None:
+        """A new person, who for now is known only by their clothes."""
+        person.name(identity := self._home.person())
+        self._home.outfits.learn(identity, person.last_seen, person.outfit)
+
+    def _name(self, person: PersonTrack, shown: str | None) -> None:
+        home = self._home
         face = (
             home.whose_face(person.views, home.faces.views.keys() - person.not_identities) if person.views else _NO_FACE
         )
@@ -36,6 +48,8 @@ class PersonNamer:
         elif is_well_seen and wearers == [face.nearest] and home.is_nearly_known(face):
             identity = wearers[0]
         elif face.is_stranger and is_well_seen:
+            if home.whose_face(person.views, person.not_identities).recognised:
+                return  # A mirror, or a portrait on the wall.
             earlier = person.identity or (wearers[0] if len(wearers) == 1 and faceless else None)
             identity = earlier if earlier and not home.has_face(earlier) else home.person()
         else:
@@ -48,14 +62,9 @@ class PersonNamer:
             home.faces.learn(identity, person.views)
         home.outfits.learn(identity, person.last_seen, person.outfit)
         # If somebody else is dressed alike too, nothing tells which of the two it was.
-        if {*wearers} <= {identity, *faceless}:
-            for earlier in {*faceless} - {identity}:
-                home.recognise_as(earlier, identity)
-
-    def make_up(self, person: PersonTrack) -> None:
-        """A new person, who for now is known only by their clothes."""
-        person.name(identity := self._home.person())
-        self._home.outfits.learn(identity, person.last_seen, person.outfit)
+        others = [each for each in wearers if each != identity]
+        if len(others) == 1 and others[0] in faceless:
+            home.recognise_as(others[0], identity)
 
     def _has_another_face(self, person: PersonTrack, than: str) -> bool:
         return (
@@ -67,7 +76,8 @@ class PersonNamer:
         if not self._shown or 2 * person.looks_in_front < person.looks:
             return None
         meant = self._home.id_for(self._shown)
-        if meant in person.not_identities:
+        was_forgotten = self._shown_was_known and not self._home.present_id("person", self._shown)
+        if was_forgotten or meant in person.not_identities:
             return None
         if self._has_another_face(person, meant):
             self._warn(f"A face in the recording is not the one known as {self._shown}'s, so it is someone else.")

@@ -1,29 +1,32 @@
 """Which known thing some views show, or whether it is a new one. All limits are distances of `Likeness`."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
+from whose.errors import UnreachableError
 from whose.ontology.categories import ROOT
 from whose.perception.appearance import COLOUR
-from whose.perception.colours import drabness
+from whose.perception.colours import drabness, entropy
 from whose.perception.doubts import Doubt
-from whose.perception.geometry import Floats
+from whose.perception.geometry import Floats, Views
 from whose.perception.household import Household
-from whose.perception.likeness import Likeness, Views
+from whose.perception.likeness import Likeness
 from whose.perception.tracks import Carry, ThingTrack
 from whose.perception.watcher import Handling
 
 _ACROSS_CATEGORIES = 1.15
 """Detectors mix up categories, so a thing may be an item of another, if it is so much nearer."""
 
-_CLEAR_LEAD, _CLEAR_LEAD_ON_A_LOOK_ALIKE, _ANY_OTHER = 0.8, 0.65, 1.8
-"""For a photo: the share of the next one's distance that the nearest may have, and where an unknown one would lie."""
+_CLEAR_LEAD, _CLEAR_LEAD_ON_A_LOOK_ALIKE = 0.8, 0.65
+"""For a photo: the share of the next one's distance that the nearest may have."""
 
 _OWN_GOES_FIRST = 0.9
 _THEIR_OWN_WORN = 1.3
 _MOST_OCCASIONS_IN_DOUBT = 3
+_MORE_LIKE = 0.95
 
 _ALIKE, _STILL_ALIKE = 0.7, 0.9
 _ALIKE_IN_PHOTOS = 0.4
@@ -36,12 +39,15 @@ class _Limits(NamedTuple):
     own: float
     borrowed: float
     new: float
+    in_a_photo: float
+    """Up to which it may be the nearest item, with no carrier to go by."""
 
 
-_FOR_THE_COLOURFUL = _Limits(own=1.25, borrowed=0.9, new=1.25)
-_FOR_THE_DRAB = _Limits(own=0.95, borrowed=0.6, new=1.3)
+_FOR_THE_COLOURFUL = _Limits(own=1.25, borrowed=0.9, new=1.25, in_a_photo=1.55)
+_FOR_THE_DRAB = _Limits(own=0.95, borrowed=0.6, new=1.3, in_a_photo=1.25)
 """So many things are white, grey or black that a match says less."""
-_DRAB = 0.65
+_FOR_THE_PLAIN = _FOR_THE_DRAB._replace(in_a_photo=0.92)
+_DRAB, _PLAIN = 0.65, 2.15
 
 
 class Match(NamedTuple):
@@ -60,7 +66,7 @@ class ThingNamer:
         home = self._home
         distances = home.things.distances(views, dict.fromkeys(home.items_of(category), category))
         ranked = sorted(distances, key=distances.__getitem__)
-        if not ranked or distances[ranked[0]] > _CLEAR_LEAD * _ANY_OTHER:
+        if not ranked or distances[ranked[0]] > _limits(views).in_a_photo:
             return Match(None, [])
         leads = dict.fromkeys(home.look_alikes_of(ranked[0]), _CLEAR_LEAD_ON_A_LOOK_ALIKE)
         close = [item for item in ranked if leads.get(item, _CLEAR_LEAD) * distances[item] <= distances[ranked[0]]]
@@ -79,8 +85,8 @@ class ThingNamer:
     def recognise(self, handling: Handling) -> Match:
         """People mostly carry their own things, so it takes a closer match to be somebody else's."""
         thing, person = handling.thing, handling.carrier.identity
-        if known := thing.identity and self._home.present_id("item", thing.identity):
-            return Match(known, [])
+        if thing.identity:
+            return Match(thing.identity, [])
         distances = self._distances(thing.views, handling.category, but=thing.not_identities)
         owners = {item: self._home.owner_of(item) or self._first_carriers.get(item) for item in distances}
         own = {item for item, owner in owners.items() if owner and owner == person}
@@ -89,7 +95,7 @@ class ThingNamer:
             return Match(None, [])
         best = min(own & {best, *self._home.look_alikes_of(best)}, key=distances.__getitem__, default=best)
 
-        limits = _FOR_THE_DRAB if drabness(np.array(thing.views)[:, COLOUR]) > _DRAB else _FOR_THE_COLOURFUL
+        limits = _limits(thing.views)
         if best in own and handling.carries[0].relation == "wears":
             limits = limits._replace(own=_THEIR_OWN_WORN)
         if distances[best] <= (limits.own if best in own or not owners[best] else limits.borrowed):
@@ -99,7 +105,7 @@ class ThingNamer:
     def settle(self, handling: Handling, person: str, match: Match) -> tuple[str, list[Carry]] | None:
         """The item, which is added if it is new, and the carries of earlier doubts about it. None while in doubt."""
         home, thing = self._home, handling.thing
-        item, earlier = match.recognised, []
+        known, earlier = match.recognised, []
         if match.in_doubt:
             now = Doubt.of(handling.carries, thing.views)
             earlier = home.doubts.like(person, now)
@@ -108,17 +114,16 @@ class ThingNamer:
                 if len(apart) < _MOST_OCCASIONS_IN_DOUBT:
                     home.doubts.replace(person, [each for each in earlier if each.adjoins(now)], _joined(now, earlier))
                     return None
-                item = match.in_doubt[0]
-        is_known = bool(item)
-        thing.name(item := item or home.new_item(handling.category))
+                known = match.in_doubt[0]
+        thing.name(item := known or home.new_item(handling.category))
         self._first_carriers.setdefault(item, person)
         if earlier:
             home.doubts.replace(person, earlier)
-        # A view that is nearer to another item might be of that one, and would spoil both.
-        distances = self._distances(thing.views, handling.category, but=thing.not_identities) if is_known else {}
-        if min(distances, key=distances.__getitem__, default=item) in (item, *home.look_alikes_of(item)):
-            self._learn(item, [*(view for each in earlier for view in each.views), *thing.views])
-        self._add_doubles(item, thing, handling.category)
+        # Look-alikes are judged again with the next views, but sightings that were dropped would not come back.
+        with suppress(UnreachableError):
+            if not known or self._is_nearest(item, handling):
+                self._learn(item, [*(view for each in earlier for view in each.views), *thing.views])
+            self._add_doubles(item, thing, handling.category)
         return item, [carry for each in earlier for carry in each.carries()]
 
     def _is_another(self, views: Sequence[Floats], doubts: Sequence[Doubt], than: str, category: str) -> bool:
@@ -126,23 +131,25 @@ class ThingNamer:
         if not doubts:
             return False
         (before,) = Likeness({"": np.concatenate([each.views for each in doubts])}).distances(views).values()
-        return before <= self._distances(views, category)[than]
+        return before <= _MORE_LIKE * self._distances(views, category)[than]
+
+    def _is_nearest(self, item: str, handling: Handling) -> bool:
+        """Views that are nearer to another item might be of that one, and would spoil both."""
+        distances = self._distances(handling.thing.views, handling.category, but=handling.thing.not_identities)
+        return min(distances, key=distances.__getitem__, default=item) in (item, *self._home.look_alikes_of(item))
 
     def _add_doubles(self, item: str, thing: ThingTrack, category: str) -> None:
         """Two things seen at once are two, even if one only stood there."""
-        taken = {item}
+        home, taken = self._home, {item}
         for neighbour in (each for each in thing.neighbours if each.views):
             distances = self._distances(neighbour.views, category)
-            others = {other: distance for other, distance in distances.items() if other not in taken}
-            double = neighbour.identity or min(others, key=others.__getitem__, default=None)
             if distances.get(item, np.inf) > _ALIKE:
                 continue
-            if not double or others.get(double, 0) > _FOR_THE_DRAB.own:
-                neighbour.name(double := self._home.new_item(category))
+            near = (other for other in sorted(distances, key=distances.__getitem__) if distances[other] <= _STILL_ALIKE)
+            if not (double := neighbour.identity or next((other for other in near if other not in taken), None)):
+                neighbour.name(double := home.new_item(category))
                 self._learn(double, neighbour.views)
-            self._home.note_look_alikes(
-                item, {double, *self._home.look_alikes_of(item), *self._home.look_alikes_of(double)} - {item}
-            )
+            home.note_look_alikes(item, {double, *home.look_alikes_of(item), *home.look_alikes_of(double)} - {item})
             taken.add(double)
 
     def _learn(self, item: str, views: Views, alike: float = _ALIKE) -> None:
@@ -159,6 +166,13 @@ class ThingNamer:
             for item, distance in self._home.things.distances(views, categories).items()
             if item not in but
         }
+
+
+def _limits(views: Views) -> _Limits:
+    colours = np.array(views)[:, COLOUR]
+    if drabness(colours) <= _DRAB:
+        return _FOR_THE_COLOURFUL
+    return _FOR_THE_PLAIN if entropy(colours) < _PLAIN else _FOR_THE_DRAB
 
 
 def _joined(now: Doubt, earlier: Sequence[Doubt]) -> list[Doubt]:

@@ -38,7 +38,7 @@ def clothes_of(image: Image, body: Body, carried: Sequence[Box]) -> Cutout | Non
 
 
 class Outfits:
-    """Each row of the gallery is the number of a day, and a view. Only a person's latest day is kept."""
+    """Each row is the number of a day, and a view. A person's latest day is kept, and the one being watched."""
 
     def __init__(self, gallery: Gallery) -> None:
         self._gallery = gallery
@@ -46,9 +46,9 @@ class Outfits:
     def learn(self, person: str, time: Milliseconds, views: Sequence[Floats]) -> None:
         if not views:
             return
-        day, known = _day(time), self._gallery.views.get(person)
-        if known is not None and (known[:, 0] != day).any():
-            self._gallery.views[person] = known[known[:, 0] == day]
+        day, known = day_of(time), self._gallery.views.get(person)
+        if known is not None and not (is_kept := np.isin(known[:, 0], [day, max(day, known[:, 0].max())])).all():
+            self._gallery.views[person] = known[is_kept]
         self._gallery.learn(person, [np.insert(view, 0, day) for view in views])
 
     def wearers(self, time: Milliseconds, views: Sequence[Floats], but: Collection[str]) -> list[str]:
@@ -56,7 +56,7 @@ class Outfits:
         that_day = {
             person: rows[is_that_day, 1:]
             for person, rows in self._gallery.views.items()
-            if person not in but and (is_that_day := rows[:, 0] == _day(time)).any()
+            if person not in but and (is_that_day := rows[:, 0] == day_of(time)).any()
         }
         if not (views and that_day):
             return []
@@ -64,7 +64,3 @@ class Outfits:
         if (nearest := min(distances.values())) > _SAME_CLOTHES:
             return []
         return [person for person, distance in distances.items() if _CLEAR_LEAD * distance <= nearest]
-
-
-def _day(time: Milliseconds) -> int:
-    return day_of(time)

@@ -32,6 +32,7 @@ class Track:
     beside: "WeakSet[Track]" = field(default_factory=WeakSet)
     """Those seen at the same moment, which are therefore others."""
     identity: str | None = None
+    is_forgotten: bool = False
     not_identities: set[str] = field(default_factory=set)
 
     def name(self, identity: str) -> None:

@@ -1,4 +1,4 @@
-"""Whether a track was really carried, and of what category it is. A verdict is a category and a confidence."""
+"""Whether a track was really carried, and of what category it is. A finding is a category and a confidence."""
 
 from statistics import fmean
 
@@ -7,7 +7,7 @@ from whose.perception.categorising import mean_votes
 from whose.perception.eyes import Eyes
 from whose.perception.tracks import ThingTrack, WornTrack
 
-Verdict = tuple[str, float]
+Finding = tuple[str, float]
 
 _FEWEST_LOOKS = 2
 _FEWEST_LOOKS_AT_THE_UNCERTAIN = 3
@@ -17,7 +17,7 @@ _OF_ENOUGH_OVER_A_TRACK = 0.6
 """The share of the detector's usual limit that many looks need on average. Two need all of it."""
 
 
-def handled_as(track: ThingTrack, eyes: Eyes) -> Verdict | None:
+def handled_as(track: ThingTrack, eyes: Eyes) -> Finding | None:
     # A hand that passes in front of a cup does not move it, nor stay closed around it.
     held_fast = track.looks_held_fast >= _ALWAYS * track.looks
     if track.looks_carried < _FEWEST_LOOKS or not (track.moved or held_fast):
@@ -30,7 +30,8 @@ def handled_as(track: ThingTrack, eyes: Eyes) -> Verdict | None:
         # A pattern on a shirt looks like a tie or a strap in every look, so more looks prove nothing.
         return (category, round(fmean(support), 3)) if category != ROOT and min(support) >= eyes.enough else None
     enough = eyes.enough * max(_OF_ENOUGH_OVER_A_TRACK, (_FEWEST_LOOKS / len(track.votes)) ** 0.6)
-    if category != ROOT and fmean(support) >= enough:
+    is_contradicted = max(scales[1].values(), default=0) > max(support[1], eyes.enough * _OF_ENOUGH_OVER_A_TRACK)
+    if category != ROOT and fmean(support) >= enough and not is_contradicted:
         return category, round(fmean(support), 3)
     # Something is there. It might be a tap or a door's handle, unless it is taken along.
     if not track.moved or track.looks_larger_than_fingers < _FEWEST_LOOKS_AT_THE_UNCERTAIN:
@@ -41,7 +42,7 @@ def handled_as(track: ThingTrack, eyes: Eyes) -> Verdict | None:
     return (category, round(min(fmean([whole, close]) * eyes.enough, 1), 3)) if is_there else None
 
 
-def worn_as(track: WornTrack) -> Verdict | None:
+def worn_as(track: WornTrack) -> Finding | None:
     confidence = fmean(track.confidences)
     is_sure = track.looks >= _FEWEST_LOOKS_AT_THE_UNCERTAIN and confidence >= _SURELY_WORN
     return (track.category, round(confidence, 3)) if is_sure else None

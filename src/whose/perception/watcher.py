@@ -25,8 +25,6 @@ class Handling(NamedTuple):
     confidence: float
     carries: list[Carry]
     place: str = ""
-    seemed: str | None = None
-    """The item that it was taken for, while its carrier is unknown."""
 
 
 class Report(NamedTuple):

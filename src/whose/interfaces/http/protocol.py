@@ -18,7 +18,7 @@ class Protocol(HttpToolsProtocol):
         super().connection_made(transport)
         self._close_if_silent()
 
-    def data_received(self, data: bytes) -> None:
+    def data_received(self, data: bytes | memoryview) -> None:
         self._unset_keepalive_if_required()
         try:
             self.parser.feed_data(data)

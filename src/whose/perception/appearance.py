@@ -10,8 +10,7 @@ from whose.perception import colours
 from whose.perception.cutouts import SIZE, Cutout
 from whose.perception.foreground import Patches, salient_thing, thing_in
 from whose.perception.geometry import Box, Depth, Floats, Image, cut_out, fitted, unit
-from whose.perception.models import fingerprint
-from whose.perception.networks import WEIGHTS, Network, loading
+from whose.perception.networks.network import Network
 
 FORM, COLOUR = slice(-colours.BINS - 4), slice(-colours.BINS - 4, -4)
 SHAPE, REAL_SIZE = slice(-4, -2), slice(-2, None)
@@ -24,11 +23,8 @@ _MASK_SIZE = 104
 
 class Embedder:
     def __init__(self, name: str) -> None:
-        from transformers import AutoModel
-
-        with loading(name, "WHOSE_EMBEDDER") as folder:
-            self._network = Network(AutoModel.from_pretrained(folder), folder)
-            self.fingerprint = f"{fingerprint(folder / WEIGHTS)}-{_LAYOUT}"
+        self._network = Network(name, "embedder")
+        self.fingerprint = f"{self._network.fingerprint}-{_LAYOUT}"
 
     def cut_out(
         self, image: Image, box: Box | None, wrists: Sequence[Floats] = (), depth: Depth | None = None
@@ -48,14 +44,15 @@ class Embedder:
     def views(self, cutouts: Sequence[Cutout]) -> list[Floats]:
         if not cutouts:
             return []
-        forms = unit(self._network([each.alone() for each in cutouts]).pooler_output.flatten(1).numpy())
+        _, pooled = self._network([each.alone() for each in cutouts])
+        forms = unit(pooled.reshape(len(cutouts), -1))
         return [
             np.concatenate([form, cutout.colours(), cutout.shape(), np.log(cutout.metres)], dtype=np.float32)
             for form, cutout in zip(forms, cutouts, strict=True)
         ]
 
     def _patches(self, picture: Image) -> Floats:
-        features: Floats = self._network([picture]).last_hidden_state[0].numpy()
+        features: Floats = self._network([picture])[0][0]
         if features.ndim == 3:  # A convolutional network.
             return features.transpose(1, 2, 0)
         side = isqrt(len(features))

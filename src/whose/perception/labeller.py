@@ -7,7 +7,7 @@ import numpy as np
 
 from whose.errors import ModelError
 from whose.perception.geometry import Box, Floats, Image, cut_out
-from whose.perception.networks import Network, loading
+from whose.perception.networks.network import Network
 
 _SETTING = "WHOSE_CLASSIFIER"
 _CROP_SIZE = 192
@@ -16,18 +16,13 @@ _AT_ONCE = 16
 
 class Labeller:
     def __init__(self, name: str) -> None:
-        from transformers import AutoModelForImageClassification
-
-        with loading(name, _SETTING) as folder:
-            model = AutoModelForImageClassification.from_pretrained(folder)
-            self._network = Network(model, folder)
-        self._name = name
-        self.labels: list[str] = [label.split(",")[0].lower() for _, label in sorted(model.config.id2label.items())]
+        self._name, self._network = name, Network(name, "classifier")
+        self.labels = [label.split(",")[0].lower() for _, label in sorted(self._network.labels.items())]
 
     def logits(self, image: Image, squares: Sequence[Box]) -> Floats:
         """A row for each square, and a column for each label. A row's mean is 0."""
         crops = [cut_out(image, square, _CROP_SIZE) for square in squares]
-        batches = [self._network(crops[at : at + _AT_ONCE]).logits.numpy() for at in range(0, len(crops), _AT_ONCE)]
+        batches = [self._network(crops[at : at + _AT_ONCE])[0] for at in range(0, len(crops), _AT_ONCE)]
         logits: Floats = np.concatenate([np.empty((0, len(self.labels)), np.float32), *batches])
         return np.asarray(logits - logits.mean(axis=1, keepdims=True), np.float32)
 

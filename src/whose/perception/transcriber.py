@@ -7,7 +7,8 @@ from functools import cache
 import torch
 
 from whose.ontology.names import as_words
-from whose.perception.networks import loading, quietly
+from whose.perception.networks.files import loading
+from whose.perception.networks.pretrained import quietly
 from whose.perception.utterances import RATE, Samples
 
 _TEXT_FILES = ("generation_config.json", "tokenizer.json", "tokenizer_config.json")
@@ -28,7 +29,7 @@ class Transcriber:
     def __init__(self, name: str) -> None:
         from transformers import AutoTokenizer, WhisperFeatureExtractor, WhisperForConditionalGeneration
 
-        with loading(name, "WHOSE_SPEECH_MODEL", _TEXT_FILES) as folder:
+        with loading(name, "WHOSE_SPEECH_MODEL", _TEXT_FILES) as folder, quietly():
             self._features = WhisperFeatureExtractor.from_pretrained(folder)
             self._tokenizer = AutoTokenizer.from_pretrained(folder, clean_up_tokenization_spaces=False)
             self._model = WhisperForConditionalGeneration.from_pretrained(folder, dtype=torch.float32).eval()

@@ -1,0 +1,88 @@
+"""Running a network on the CPU with OpenVINO. It is converted once, and after that needs no PyTorch to load."""
+
+import hashlib
+import logging
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from whose.perception.geometry import Floats, Image
+from whose.perception.networks import converting
+from whose.perception.networks.converting import openvino
+from whose.perception.networks.files import FILES
+from whose.perception.networks.network import Task
+
+_BESIDE_OTHER_PROGRAMS = {"ENABLE_CPU_PINNING": False}
+_PRECISE = {"INFERENCE_PRECISION_HINT": "f32"}
+
+_log = logging.getLogger(__name__)
+
+
+class OnOpenVino:
+    def __init__(self, folder: Path, task: Task) -> None:
+        self._lock = threading.Lock()
+        if cache := _cache():
+            self._stages = _prepared(folder, task, cache)
+        else:
+            _log.warning("The %s is prepared at every start; set XDG_CACHE_HOME to a folder that can be written.", task)
+            with tempfile.TemporaryDirectory() as scratch:
+                self._stages = _prepared(folder, task, Path(scratch))
+
+    def __call__(self, pictures: Image) -> tuple[Floats, ...]:
+        values: tuple[Any, ...] = (pictures,)
+        with self._lock:
+            for stage in self._stages:
+                values = stage(values).to_tuple()
+        return values
+
+
+def _cache() -> Path | None:
+    try:
+        (cache := user_cache_path("whose") / "networks").mkdir(parents=True, exist_ok=True)
+    except OSError:
+        return None
+    return cache if os.access(cache, os.W_OK) else None
+
+
+def _prepared(folder: Path, task: Task, cache: Path) -> list[Any]:
+    converted = cache / f"{task}-{_key(folder)}"
+    with FileLock(converted.with_suffix(".lock")):
+        if not (stages := _compiled(converted)):
+            _convert(folder, task, converted)
+        return stages or _compiled(converted)
+
+
+def _key(folder: Path) -> str:
+    files = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in map(folder.joinpath, FILES)]
+    return hashlib.sha256(repr((converting.RECIPE, openvino.__version__, files)).encode()).hexdigest()[:16]
+
+
+def _compiled(converted: Path) -> list[Any]:
+    """Nothing if it is not there, or is damaged."""
+    core = openvino.Core()
+    try:
+        return [
+            core.compile_model(file, "CPU", _BESIDE_OTHER_PROGRAMS | (_PRECISE if number else {}))
+            for number, file in enumerate(sorted(converted.glob("*.xml")))
+        ]
+    except RuntimeError:
+        return []
+
+
+def _convert(folder: Path, task: Task, to: Path) -> None:
+    """In a process of its own, which takes PyTorch's memory with it."""
+    _log.info("Preparing the %s for this machine, once.", task)
+    with tempfile.TemporaryDirectory(dir=to.parent) as scratch:
+        command = [sys.executable, "-m", converting.__name__, str(folder), task, draft := f"{scratch}/draft"]
+        if (done := subprocess.run(command, cwd=scratch, capture_output=True, text=True)).returncode:
+            raise RuntimeError(done.stderr.strip().rpartition("\n")[2] or "it could not be converted")
+        shutil.rmtree(to, ignore_errors=True)
+        Path(draft).rename(to)

@@ -42,7 +42,7 @@ class Motion:
 
     def step(self, image: Image) -> Movement:
         size = size_of(image)
-        glimpse = halved(np.asarray(cv2.resize(image, grid_for(size, 2))))
+        glimpse = halved(np.asarray(cv2.resize(image, grid_for(size, 2)), np.uint8))
         if size == self._size and cv2.norm(glimpse, self._glimpse, cv2.NORM_INF) <= _UNNOTICED:
             self._is_under_way = False
             return _nothing(size)

@@ -18,6 +18,7 @@ from whose.adapters.generated import write_household_log
 from whose.knowledge import intake
 from whose.knowledge.operations import operations_of
 from whose.ontology import times
+from whose.ontology.privacy import PrivacyRule
 from whose.store import tombstones
 
 from servers import free_port
@@ -72,6 +73,13 @@ def test_every_operation_gives_the_same_from_afar(remote):
             {},
         ),
         ("forget", "Gus B", {}),
+        ("keep_private", "study", {"hours": "10pm-7am", "days": ["sat", "sun"]}),
+        ("lift", 1, {}),
+        ("pause", {"place": "study"}),
+        ("resume", {}),
+        ("opt_out", "Zoë", {}),
+        ("opt_in", "zoë", {}),
+        ("privacy", {}),
         ("changes", 10**6, {}),
     ]
     public = {each.name for each, _ in operations_of(remote) if each.is_public}
@@ -80,7 +88,7 @@ def test_every_operation_gives_the_same_from_afar(remote):
     def timeless(result):
         if isinstance(result, list):
             return list(map(timeless, result))
-        is_of_now = isinstance(result, whose.Statement | whose.Change)
+        is_of_now = isinstance(result, whose.Statement | whose.Change | PrivacyRule)
         return (type(result), getattr(result, "say", None)) if is_of_now else result
 
     with fresh() as local:

@@ -7,8 +7,10 @@ import pytest
 
 import whose
 from whose.knowledge import known_looks
+from whose.knowledge.enrolling import Enrolment
 from whose.knowledge.known_looks import KnownLooks
-from whose.ontology.times import HOUR, milliseconds
+from whose.ontology.names import is_ignored
+from whose.ontology.times import HOUR, milliseconds, now
 from whose.perception.colours import histogram
 from whose.perception.face_classifier import Limits
 from whose.perception.geometry import Box, unit
@@ -258,3 +260,107 @@ def test_an_old_recording_leaves_todays_clothes(record):
     record(holding(person(ANN, outfit=JUMPER)))
     record(Report([person(ANN, hours=-48, outfit=SHIRT)], []))
     assert record(holding(person(hours=1, outfit=JUMPER))) == ["person-1 cup-1"] * 2
+
+
+@pytest.fixture
+def opted_out(kb, record):
+    """Ann, who was seen yesterday."""
+    record(holding(person(ANN, hours=-24)))
+    kb.rename("person-1", "ann")
+    assert kb.opt_out("ann").has_face
+
+
+@pytest.fixture
+def photos(home, monkeypatch):
+    """A face's view stands for its photo."""
+    monkeypatch.setattr(Enrolment, "_face_in", lambda _, photo: photo)
+
+
+def known(kb):
+    return sorted(name for kind in ("person", "item") for name in kb._registry.roll().names[kind].values())
+
+
+def test_somebody_who_opted_out_is_ignored_by_face_and_then_by_clothes(kb, home, record, opted_out):
+    tracks = [person(ANN, outfit=JUMPER), person(hours=1, outfit=JUMPER), person(ANN, not_identities={"bob"})]
+    assert [record(holding(track, looks(4, BLUE), "book")) for track in tracks] == [[]] * 3
+    assert ([track.is_forgotten for track in tracks], known(kb)) == ([True] * 3, ["cup-1"])
+    assert record(holding(person(OTHER, hours=2, outfit=JUMPER))) == ["person-2 cup-1"]
+
+
+def test_an_opt_out_reaches_somebody_in_view_and_a_face_that_shows_late(kb, home):
+    namer, in_view, turned_away = Namer(home, None, Unclaimed()), person(ANN, ended=False), person(ended=False)
+    assert holders(namer, holding(in_view)) == ["person-1"]
+    assert holders(namer, holding(turned_away, looks(4, BLUE), "book")) == []
+    home.save()
+    kb.opt_out("person-1")
+    turned_away.views += [ANN, ANN]
+    assert holders(namer, holding(in_view)) == []
+    assert (in_view.is_forgotten, turned_away.is_forgotten, namer.waiting, known(kb)) == (True, True, [], ["cup-1"])
+
+
+def test_a_doubtful_track_is_blanked_until_another_face_shows(home, record, opted_out):
+    record(Report([person(ANN, outfit=JUMPER)], []))
+    namer, alike = Namer(home, None, Unclaimed()), person(outfit=JUMPER, ended=False)
+    nearly = person(unit(ANN + 0.62 * OTHER))
+    namer.screen([alike, nearly])
+    assert (alike.is_forgotten, nearly.is_forgotten) == (True, True)
+    alike.last_seen += 24 * HOUR
+    assert (holders(namer, holding(alike)), alike.is_forgotten) == ([], True)
+    alike.views += [OTHER, OTHER]
+    assert (holders(namer, holding(alike)), alike.is_forgotten) == (["person-2"], False)
+
+
+def test_a_faceless_stranger_who_turns_out_to_have_opted_out_is_erased_with_their_things(kb, record, opted_out):
+    record(holding(person(outfit=JUMPER)))
+    record(holding(person(hours=1, outfit=JUMPER), looks(4, BLUE), "book"))
+    record(holding(person(hours=2, outfit=JUMPER), looks(5, RED), "bag"))
+    kb.observe("bob", "bag-1", time=at())
+    kb.rename("cup-1", "mug")
+    assert known(kb) == ["bag-1", "bob", "book-1", "mug", "person-2"]
+    assert record(Report([person(ANN, hours=3, outfit=JUMPER)], [])) == ["bob bag-1"]
+    assert known(kb) == ["bag-1", "bob", "mug"]
+
+
+def test_what_waits_unclaimed_goes_when_it_turns_out_to_be_theirs(kb, record, opted_out):
+    record(holding(person(outfit=JUMPER)))
+    record(Report([person(ANN, hours=1, outfit=JUMPER)], []))
+    kb.opt_in("ann")
+    assert record(Report([person(OTHER, hours=2, outfit=JUMPER)], [])) == []
+
+
+def test_the_twin_of_a_thing_in_their_hands_is_no_item(kb, record, opted_out):
+    hers = ThingTrack(*ANYWHERE, views=looks(6, RED), carrier=person(ANN, ended=False))
+    record(holding(person(OTHER), looks(6, RED), neighbours={hers: None}))
+    assert known(kb) == ["cup-1", "cup-2", "person-2"]
+
+
+def test_the_users_word_ignores_somebody_whose_face_is_not_known(kb, home, caplog):
+    assert not kb.opt_out("ann").has_face
+    assert holders(Namer(home, "Ann", Unclaimed()), holding(person(ANN, outfit=JUMPER))) == []
+    assert holders(Namer(home, None, Unclaimed()), holding(person(ANN, hours=1, outfit=JUMPER))) == []
+    assert (known(kb), home.faces.views) == ([], {})
+    assert "Ann has opted out" in caplog.text
+    assert "give photos to `whose opt-out`" in caplog.text
+
+
+def test_photos_opt_out_whom_the_camera_made_up_and_nothing_names_that_face_again(kb, home, record, photos):
+    record(holding(person(ANN)))
+    kb.enroll("bob", [OTHER])
+    with pytest.raises(whose.InputError, match="known as bob's"):
+        kb.opt_out("ann", [OTHER])
+    with whose.Service(kb) as service, whose.KnowledgeBase(service.url, token=service.token) as robot:
+        assert robot.opt_out("ann", [ANN]).say.startswith("Erased person-1. ")
+    assert (kb.identify(ANN), kb.identify(OTHER), record(holding(person(ANN, hours=1)))) == (None, "bob", [])
+    with pytest.raises(whose.InputError, match="face of somebody who has opted out"):
+        kb.enroll("annie", [ANN])
+    kb.opt_in("ann")
+    assert record(holding(person(ANN, hours=2))) == ["person-2 cup-1"]
+    assert not any(map(is_ignored, [*home.faces.views, *home.outfits._gallery.views]))
+
+
+def test_a_camera_that_hears_of_a_pause_late_makes_nothing_of_it(kb, home):
+    namer = Namer(home, None, Unclaimed())
+    kb.pause("1h")
+    assert holders(namer, holding(person(ANN, last_seen=now()))) == []
+    assert known(kb) == []
+    assert holders(namer, holding(person(ANN, last_seen=now() + 2 * HOUR))) == ["person-1"]

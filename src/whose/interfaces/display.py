@@ -20,13 +20,17 @@ from whose import (
     Statement,
     Watched,
 )
+from whose.ontology.privacy import PrivacyState
 from whose.query.wording import counted, listing
 
 
 def added(counts: Added) -> str:
     if counts.kept:
         return f"Kept {counted(counts.kept, 'sighting')}, to be delivered when the service can be reached."
-    return f"Added {counted(counts.sightings, 'sighting')} and {counted(counts.episodes, 'episode')}."
+    line = f"Added {counted(counts.sightings, 'sighting')} and {counted(counts.episodes, 'episode')}."
+    if counts.left_out:
+        return f"{line} Left out {counted(counts.left_out, 'sighting')} for privacy."
+    return line
 
 
 def watched(summary: Watched) -> str:
@@ -85,6 +89,11 @@ def keeping(days: float | None) -> str:
     return f"Unnamed people are forgotten {days:g} day{'s' * (days != 1)} after they were last met."
 
 
+def privacy(state: PrivacyState) -> str:
+    rows = [[str(rule.number), rule.say] for rule in state.rules]
+    return f"{state.say}\n\n{_table(['number', 'rule'], rows)}" if rows else state.say
+
+
 def statements(told: Sequence[Statement]) -> str:
     rows = ([str(each.number), f"{each.time:%Y-%m-%d %H:%M}", each.say] for each in told)
     return _table(["number", "told", "statement"], rows) if told else "Nothing has been stated."
@@ -112,7 +121,10 @@ def history(commands: Sequence[Command]) -> str:
 
 
 def grants(granted: Sequence[Grant]) -> str:
-    rows = ([each.name, "read" if each.read_only else "read and write", f"{each.time:%Y-%m-%d}"] for each in granted)
+    def rights(grant: Grant) -> str:
+        return "read" if grant.read_only else "read and add" if grant.add_only else "read and write"
+
+    rows = ([each.name, rights(each), f"{each.time:%Y-%m-%d}"] for each in granted)
     return _table(["name", "may", "since"], rows) if granted else "No token has been granted."
 
 

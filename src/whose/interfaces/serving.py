@@ -43,12 +43,13 @@ def serve(**options: Any) -> None:
 @commands.command()
 @click.argument("name")
 @click.option("--read-only", is_flag=True, help="For a dashboard: it can change nothing, and gets no faces.")
-def grant(name: str, read_only: bool) -> None:
+@click.option("--add-only", is_flag=True, help="For a camera: it adds what it sees, and cannot lift privacy rules.")
+def grant(name: str, read_only: bool, add_only: bool) -> None:
     """Make a token for a robot or a dashboard. It is shown only this once.
 
     Example: whose grant kitchen-robot
     """
-    token = whose.Tokens(chosen_home()).grant(name, read_only=read_only)
+    token = whose.Tokens(chosen_home()).grant(name, read_only=read_only, add_only=add_only)
     show({"name": name, "token": token}, lambda _: token)
 
 

@@ -24,6 +24,7 @@ from whose.ontology.categories import Category, Definition
 from whose.ontology.days import Period, When
 from whose.ontology.happenings import Change, Command
 from whose.ontology.names import Kind
+from whose.ontology.privacy import Photographed, PrivacyRule, PrivacyState
 from whose.ontology.results import CypherResult, QueryResult
 from whose.ontology.seen import Carried, Found
 from whose.ontology.statements import Role
@@ -244,6 +245,50 @@ class KnowledgeBase(Front):
             self._link.owner.start_afresh()
 
     @operation("writes")
+    def pause(self, length: timedelta | str | None = None, *, place: str | None = None) -> PrivacyRule:
+        """Stop watching and recording, everywhere or in one place, for a `length` such as `1h` or until resumed."""
+        with self._turn(learned=False) as home:
+            return home.privacy.pause(length, place)
+
+    @operation("writes")
+    def resume(self, *, place: str | None = None) -> PrivacyState:
+        """End every pause, or that of one place. Private places and hours stay."""
+        with self._turn(learned=False) as home:
+            return home.privacy.resume(place)
+
+    @operation("writes")
+    def keep_private(
+        self, place: str | None = None, *, hours: str | None = None, days: str | Sequence[str] | None = None
+    ) -> PrivacyRule:
+        """Watch nothing in a place, or at `hours` such as `10pm-7am` and on `days` such as `mon-fri`, or both."""
+        with self._turn(learned=False) as home:
+            return home.privacy.keep_private(place, hours, days)
+
+    @operation("reads")
+    def privacy(self) -> PrivacyState:
+        """Whether the cameras may watch now, and the pauses, private places and hours, and opt-outs."""
+        with self._turn(learned=False) as home:
+            return home.privacy.state()
+
+    @operation("writes")
+    def lift(self, number: int) -> PrivacyRule:
+        """End the privacy rule with this number."""
+        with self._turn(learned=False) as home:
+            return home.privacy.lift(number)
+
+    def opt_out(self, person: str, photos: "Photo | Sequence[Photo] | None" = None) -> PrivacyRule:
+        """Erase a person for good, and learn nothing of them again. `photos` let the cameras know whom to ignore."""
+        if photos is None:
+            return self._opt_out(person)
+        return self._opt_out_with(person, self._enrolment().photographed(person, photos))
+
+    @operation("writes")
+    def opt_in(self, person: str) -> None:
+        """End an opt-out, and erase the face that was kept for it."""
+        with self._turn(learned=False) as home:
+            home.privacy.opt_in(person)
+
+    @operation("writes")
     def define(self, category: str, *, parent: str | None = None, words: str | Sequence[str] = ()) -> None:
         """Add a category of items, or give one a parent or more everyday words."""
         with self._turn() as home:
@@ -365,7 +410,7 @@ class KnowledgeBase(Front):
         files.save(self._copies.backup(), to)
 
     def restore(self, backup: str | os.PathLike[str]) -> None:
-        """Replace all that the home knows with a backup, but for those whom it has forgotten since."""
+        """Replace all that the home knows with a backup, but for its privacy rules and those forgotten since."""
         with files.opened(backup) as file:
             self._copies.restore(file)
 
@@ -378,6 +423,23 @@ class KnowledgeBase(Front):
                 return home.talking.reply(text, optional_name(speaker, "speaker") or None, now)
         except StoreError as error:
             return _if_urgent(text, speaker, error)
+
+    @operation("writes")
+    def _opt_out(self, person: str) -> PrivacyRule:
+        """Erase a person for good, and learn nothing of them again."""
+        return self._opt_out_here(person, None)
+
+    @operation("writes", public=False)
+    def _opt_out_with(self, person: str, face: Photographed) -> PrivacyRule:
+        return self._opt_out_here(person, face)
+
+    def _opt_out_here(self, person: str, face: Photographed | None) -> PrivacyRule:
+        from whose.knowledge.opting_out import OptingOut
+
+        with self._turn() as home:
+            done = home.privacy.after_opting_out(person, *OptingOut(home).opt_out(person, face))
+            self._link.owner.start_afresh()
+            return done
 
     @operation("writes", public=False)
     def _set_cycle(self, length: timedelta | str) -> None:

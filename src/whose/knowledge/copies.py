@@ -69,8 +69,9 @@ class Copies(Front):
 
     @operation("writes")
     def restore(self, upload: IO[bytes]) -> None:
-        """Replace all that the home knows with a backup, but for those whom it has forgotten since."""
+        """Replace all that the home knows with a backup, but for its privacy rules and those forgotten since."""
         from whose.knowledge.home import Home
+        from whose.knowledge.opting_out import OptingOut
         from whose.store import backups
         from whose.store.opening import open_store
         from whose.store.reburial import Reburial
@@ -85,6 +86,8 @@ class Copies(Front):
                     reburial = Reburial(restored.store, since, home.store.directory)
                     for entity in reburial.entities():
                         restored.forget(entity.id, entity.kind)
+                    restored.store.privacy.go_on_from(home.store.privacy)
+                    OptingOut(restored).go_on_from(home.store)
                     restored.store.history.erase([], reburial.names_in_history())
                     restored.store.journal.erase_deleted()
                     restored.store.tombstones.extend(since)

@@ -14,7 +14,8 @@ from whose.adapters.video import Frame, video_source
 from whose.errors import InputError
 from whose.knowledge.known_looks import KnownLooks
 from whose.knowledge.registry import Registry
-from whose.ontology.names import Kind, is_made_up, tidy_name
+from whose.ontology.names import Kind, is_ignored, is_made_up, tidy_name
+from whose.ontology.privacy import Photographed
 from whose.ontology.seen import Found
 from whose.ontology.times import SECOND
 from whose.ontology.values import optional_name
@@ -29,6 +30,7 @@ from whose.perception.geometry import Floats, fitted
 from whose.perception.models import Models
 from whose.perception.naming_things import ThingNamer
 from whose.perception.stills import main_thing
+from whose.store import galleries
 
 T = TypeVar("T")
 Merge = Callable[[str, str], object]
@@ -49,19 +51,21 @@ class Enrolment:
 
     def enroll(self, name: str, photos: Photo | Sequence[Photo], category: str | None, merge: Merge) -> None:
         name, category = tidy_name(name), optional_name(category, "category")
-        photos = [photos] if isinstance(photos, str | os.PathLike | np.ndarray | DepthPhoto) else list(photos)
-        if not photos:
-            raise InputError(f"there is no photo of {name}; give at least one")
         if category:
-            self._enroll_thing(name, photos, category)
+            self._enroll_thing(name, _listed(name, photos), category)
         else:
-            self._enroll_person(name, photos, merge)
+            self._enroll_person(name, self._faces_of(name, photos), merge)
+
+    def photographed(self, name: str, photos: Photo | Sequence[Photo]) -> Photographed:
+        known, faces = self._known, self._faces_of(name, photos)
+        known_as = known.whose_face(faces, known.faces.views).recognised
+        return Photographed(known.face_fingerprint, galleries.as_bytes(np.array(faces)), known_as)
 
     def identify(self, photo: Photo, category: str | None) -> str | None:
         known = self._known
         if not (category := optional_name(category, "category")):
             face = self._face_in(photo)
-            person = None if face is None else known.whose_face([face], known.faces.views).recognised
+            person = None if face is None else known.person_with(face)
             return person and known.name_of(person)
         if not (cutout := self._thing_in(photo, category)):
             return None
@@ -86,10 +90,14 @@ class Enrolment:
         seconds = find.time / SECOND if find and is_a_video else None
         return Found(known.name_of(wanted), bool(find), find and find.box.rounded(), seconds, faces)
 
-    def _enroll_person(self, name: str, photos: Sequence[Photo], merge: Merge) -> None:
+    def _enroll_person(self, name: str, faces: list[Floats], merge: Merge) -> None:
         """Under two names, a face would be recognised as neither."""
-        known, faces = self._known, _usable(photos, self._face_in, "no single clear face", f"crop to {name}'s face")
+        known = self._known
         twin = known.whose_face(faces, known.faces.views.keys() - {known.id_for(name)}).recognised
+        if twin and is_ignored(twin):
+            raise InputError(
+                "this is the face of somebody who has opted out; if they now agree, run `whose opt-in` first"
+            )
         self._store("person", name, None, lambda person: known.faces.learn(person, faces))
         if twin and known.is_unnamed(twin):
             merge(known.name_of(twin), name)
@@ -119,6 +127,9 @@ class Enrolment:
             if self._known.save():
                 return subject
 
+    def _faces_of(self, name: str, photos: Photo | Sequence[Photo]) -> list[Floats]:
+        return _usable(_listed(name, photos), self._face_in, "no single clear face", f"crop to {name}'s face")
+
     def _face_in(self, photo: Photo) -> Floats | None:
         image, model = read_photo(photo), load_face_embedder(self._models.faces)
         return model.embed(image, face, thorough=True) if (face := main_face(image)) else None
@@ -135,6 +146,13 @@ class Enrolment:
             Categories(vocabulary),
             load_embedder(self._models.embedder),
         )
+
+
+def _listed(name: str, photos: Photo | Sequence[Photo]) -> list[Photo]:
+    listed = [photos] if isinstance(photos, str | os.PathLike | np.ndarray | DepthPhoto) else list(photos)
+    if not listed:
+        raise InputError(f"there is no photo of {name}; give at least one")
+    return listed
 
 
 def _usable(photos: Sequence[Photo], find: Callable[[Photo], T | None], lack: str, advice: str) -> list[T]:

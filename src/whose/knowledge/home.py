@@ -1,6 +1,6 @@
 """One home's store and all that works on it, open in this process."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import ExitStack, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -9,6 +9,7 @@ from whose.errors import InputError, StoreError
 from whose.knowledge.answers import Answers, checked_limit
 from whose.knowledge.learning import Learner
 from whose.knowledge.overruling import Overruling
+from whose.knowledge.privacy import PrivateLife
 from whose.knowledge.published import PublishedMethod
 from whose.knowledge.strangers import Strangers
 from whose.ontology.days import Period
@@ -34,6 +35,7 @@ class Home:
         self.answers = Answers(store, self.learner, self.published)
         self.overruling = Overruling(store)
         self.strangers = Strangers(store)
+        self.privacy = PrivateLife(store)
         self.has_listeners = False
         """Whether anybody has asked for its changes. Then each write is learned at once, so that none is skipped."""
         self._names_noted: int | None = None
@@ -66,7 +68,10 @@ class Home:
         """Whoever calls this opens the home afresh, so that nothing of them stays in memory."""
         is_known = any(self.store.directory.find(each, name) for each in KINDS)
         is_a_guest = kind in (None, "person") and not is_known and self.answers.history(name, Period(), 1)
-        self._erase(name if is_a_guest else [self.overruling.person_or_item(name, kind)])
+        if is_a_guest:
+            self.erase_speakers([name])
+        else:
+            self.erase([self.overruling.person_or_item(name, kind)])
 
     def forget_strangers(self) -> list[str]:
         """The unnamed who have stopped coming. Gives their names; if there are any, the home is opened afresh."""
@@ -74,7 +79,7 @@ class Home:
             return []
         self.catch_up()  # An interrupted log may yet have sightings of them.
         if due := self.strangers.due_to_be_forgotten():
-            self._erase(due)
+            self.erase(due)
         return [each.name for each in due]
 
     def close(self) -> None:
@@ -86,17 +91,22 @@ class Home:
         finally:
             self.store.close()
 
-    def _erase(self, who: list[Entity] | str) -> None:
-        """A mere name is that of a guest whom only the history knows."""
-        from whose.store.forgetting import forget, forget_speaker  # NumPy is slow to load.
+    def erase(self, entities: Sequence[Entity]) -> None:
+        from whose.store.forgetting import forget  # NumPy is slow to load.
 
+        self._end_conversations()
+        forget(self.store, entities)
+        self.catch_up()
+
+    def erase_speakers(self, names: Collection[str]) -> None:
+        from whose.store.forgetting import forget_speakers
+
+        self._end_conversations()
+        forget_speakers(self.store, names)
+
+    def _end_conversations(self) -> None:
         vars(self).pop("talking", None)
         conversations.discard(self.store.folder)
-        if isinstance(who, str):
-            forget_speaker(self.store, who)
-        else:
-            forget(self.store, who)
-        self.catch_up()
 
     def _standings(self, items: Iterable[str]) -> dict[str, Standing]:
         name_of, places = self.store.directory.name_of, self.store.beliefs.places

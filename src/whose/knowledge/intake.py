@@ -8,6 +8,7 @@ from typing import IO, Any, NamedTuple
 
 from whose.errors import InputError, UnreachableError
 from whose.knowledge.operations import Front, operation
+from whose.knowledge.sieve import Sieve
 from whose.ontology.documents import from_json, to_json
 from whose.ontology.names import tidy_name
 from whose.ontology.times import DAY, LATEST, SECOND, Milliseconds, now, to_datetime
@@ -26,7 +27,7 @@ class Batch(NamedTuple):
     """A line of a file of sightings."""
 
     made: Milliseconds
-    """Those of anybody who was forgotten after this time are left out."""
+    """Those of anybody who was forgotten after this time are left out, and all if it falls in a pause."""
     sightings: list[Sighting]
 
 
@@ -48,7 +49,8 @@ class Intake(Front):
         batches = chain([first, second], batches)
         if self._link.owns:
             with self._turn(learned=False) as home:
-                return home.store.add_all(chain.from_iterable(batches), progress)
+                sieve = Sieve(home.store)
+                return sieve.counted(home.store.add_all(chain.from_iterable(map(sieve.sift, batches)), progress))
         return self._send(batches, progress)
 
     @operation("adds", public=False)
@@ -57,15 +59,17 @@ class Intake(Front):
         batch = Batch(LATEST if age is None else now() - age, sightings)
         check_room(self._link.owner.folder)
         with self._turn(learned=False) as home:
-            return home.store.add(list(_accepted(batch, home.store.tombstones)))
+            sieve = Sieve(home.store)
+            return sieve.counted(home.store.add(_accepted(batch, sieve, home.store.tombstones)))
 
     @operation("adds", public=False)
     def add_file(self, upload: IO[bytes]) -> Added:
         upload.seek(0)
         batches = _read(upload, now())
         with self._turn(learned=False) as home:
-            sightings = (each for batch in batches for each in _accepted(batch, home.store.tombstones))
-            return home.store.add_all(sightings, None)
+            sieve = Sieve(home.store)
+            sightings = (each for batch in batches for each in _accepted(batch, sieve, home.store.tombstones))
+            return sieve.counted(home.store.add_all(sightings, None))
 
     @operation("adds", public=False)
     def settle(self) -> None:
@@ -137,9 +141,11 @@ def _check(sightings: list[Sighting]) -> None:
         raise InputError("these are not sightings as a whose client sends them; POST a log to /sightings")
 
 
-def _accepted(batch: Batch, tombstones: Tombstones) -> Iterator[Sighting]:
+def _accepted(batch: Batch, sieve: Sieve, tombstones: Tombstones) -> list[Sighting]:
     _check(batch.sightings)
     since = tombstones.since(batch.made)
-    for each in batch.sightings:
-        if not (since and any(gone.is_of("person", each.person) or gone.is_of("item", each.item) for gone in since)):
-            yield each
+    return [
+        each
+        for each in sieve.sift(batch.sightings, None if batch.made == LATEST else batch.made)
+        if not (since and any(gone.is_of("person", each.person) or gone.is_of("item", each.item) for gone in since))
+    ]

@@ -7,9 +7,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from whose.errors import ModelError, UnreachableError
+from whose.knowledge.opted_out import opt_out_of
 from whose.knowledge.registry import Registry, checksum
 from whose.ontology.categories import ROOT, Vocabulary
-from whose.ontology.names import Album, Kind, is_made_up, name_key
+from whose.ontology.names import Album, Kind, is_ignored, is_made_up, name_key
+from whose.ontology.privacy import Privacy
 from whose.ontology.times import now
 from whose.perception.appearance import load_embedder
 from whose.perception.doubts import Doubts
@@ -55,7 +57,11 @@ class KnownLooks:
 
     @property
     def faces(self) -> Gallery:
-        return self._gallery("faces", load_face_embedder(self._models.faces).fingerprint)
+        return self._gallery("faces", self.face_fingerprint)
+
+    @property
+    def face_fingerprint(self) -> str:
+        return load_face_embedder(self._models.faces).fingerprint
 
     @cached_property
     def outfits(self) -> Outfits:
@@ -72,6 +78,23 @@ class KnownLooks:
     @property
     def categories(self) -> Mapping[str, str]:
         return self.roll.categories
+
+    @property
+    def privacy(self) -> Privacy:
+        return self.roll.privacy
+
+    @property
+    def ignored(self) -> Collection[str]:
+        return [rule.subject for rule in self.roll.opt_outs]
+
+    def ignored_as(self, name: str) -> str | None:
+        rule = opt_out_of(name, self.roll.opt_outs, exactly=bool(self.present_id("person", name)))
+        return rule.subject if rule else None
+
+    def erase_as_ignored(self, unnamed: str, subject: str) -> None:
+        self.save()
+        if self._registry.erase_as_ignored(unnamed, subject):
+            self.refresh()
 
     def refresh(self) -> None:
         with suppress(UnreachableError):
@@ -97,6 +120,11 @@ class KnownLooks:
     def whose_face(self, views: Sequence[Floats], among: Collection[str]) -> Verdict:
         known = {person: rows for person, rows in self.faces.views.items() if person in among}
         return classify(views, known, load_face_embedder(self._models.faces).limits)
+
+    def person_with(self, face: Floats) -> str | None:
+        """Never somebody who opted out, though a face that is more like theirs is nobody else's either."""
+        person = self.whose_face([face], self.faces.views).recognised
+        return None if person and is_ignored(person) else person
 
     def is_nearly_known(self, face: Verdict) -> bool:
         return face.distance <= _NEARLY * load_face_embedder(self._models.faces).limits.different

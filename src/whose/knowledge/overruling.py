@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from whose.errors import InputError
+from whose.knowledge.opted_out import OptedOut
 from whose.ontology.days import ALWAYS, Period, Span, When, span_of
 from whose.ontology.names import KINDS, Kind, is_made_up, name_key, tidy_name
 from whose.ontology.statements import NOBODY, ROLES, Claim, Correction, Mark, Recognition, Role, Said
@@ -45,7 +46,7 @@ class Overruling:
     def mark(self, person: str, role: Role) -> Statement:
         if role not in ROLES:
             raise InputError(f"there is no role {role!r}; choose from {', '.join(ROLES)}")
-        name = required_name(person, "person")
+        OptedOut(self._store).check(name := required_name(person, "person"))
         if known := self._directory.find("person", name):
             self._check_who_is_meant(name, known)
         entity = known or Entity.named("person", name)
@@ -94,6 +95,8 @@ class Overruling:
     def rename(self, old: str, new: str, kind: Kind | None) -> None:
         """Renaming `person-1` to somebody who is known says that they are one person."""
         entity, new = self._directory.one_called(old, [kind] if kind else KINDS), tidy_name(new, "new name")
+        if entity.kind == "person":
+            OptedOut(self._store).check(new)
         holder = self._directory.find(entity.kind, new)
         if holder != entity:
             self._check_who_is_meant(old, entity)
@@ -141,6 +144,7 @@ class Overruling:
                 )
 
     def _owner(self, name: str) -> Entity:
+        OptedOut(self._store).check(required_name(name, "person"))
         try:
             return self.entity(name, "person")
         except InputError as error:

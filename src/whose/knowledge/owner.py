@@ -90,6 +90,7 @@ class Owner:
                 return
             try:
                 with self.turn(learned=False) as home:
+                    home.privacy.clear_old_clothes()
                     if gone := home.forget_strangers():
                         _log.warning("Forgot %s: never named, and not met for a long time.", wording.listing(gone))
                         self.start_afresh()

@@ -4,10 +4,11 @@ import zlib
 from dataclasses import dataclass, field
 from functools import partial
 
-from whose.errors import InputError
 from whose.knowledge.operations import Front, operation
+from whose.knowledge.opted_out import OptedOut
 from whose.ontology.categories import Definition
-from whose.ontology.names import ALBUMS, KINDS, Album, Kind, name_key, tidy_name
+from whose.ontology.names import ALBUMS, KINDS, Album, Kind, tidy_name
+from whose.ontology.privacy import Privacy, Rule
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class Roll:
     """The ids of the people whom a camera made up, and nobody has named."""
     owners: dict[str, str] = field(default_factory=dict)
     """The best guess, for the items that have one."""
+    privacy: Privacy = field(default_factory=Privacy)
+    opt_outs: list[Rule] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -46,12 +49,22 @@ class Registry(Front):
                 home.store.look_alikes.by_item(),
                 sorted(each.id for each in home.store.unnamed.all()),
                 {item: guess.owner for item, (_, guess) in home.store.beliefs.owners.items() if guess.owner},
+                home.store.privacy.in_force(),
+                home.store.privacy.opt_outs,
             )
+
+    @operation("reads", public=False)
+    def privacy_in_force(self) -> Privacy:
+        """Where and when not to look. It reads only memory, so that a camera can ask every second."""
+        with self._turn(learned=False) as home:
+            return home.store.privacy.in_force()
 
     @operation("adds", public=False)
     def introduce(self, kind: Kind, name: str, category: str | None = None) -> str:
         """Make sure that a person or an item exists. Gives its id."""
         with self._turn(learned=False) as home:
+            if kind == "person":
+                OptedOut(home.store).check(tidy_name(name))
             return home.store.introduce(kind, tidy_name(name), category)
 
     @operation("adds", public=False)
@@ -78,6 +91,16 @@ class Registry(Front):
             return home.strangers.recognise_as(unnamed, person)
 
     @operation("adds", public=False)
+    def erase_as_ignored(self, unnamed: str, subject: str) -> bool:
+        """Like `recognise_as`, for somebody who opted out: they are erased, not merged."""
+        from whose.knowledge.opting_out import OptingOut
+
+        with self._turn() as home:
+            if is_erased := OptingOut(home).erase_stranger(unnamed, subject):
+                self._link.owner.start_afresh()
+            return is_erased
+
+    @operation("adds", public=False)
     def note_look_alikes(self, item: str, alike: list[str]) -> None:
         """Set the items that a camera cannot tell from this one. What was forgotten meanwhile is passed over."""
         with self._turn(learned=False) as home:
@@ -90,16 +113,17 @@ class Registry(Front):
         """`known` has the checksums of the views that the caller last got.
 
         What it has `learned` is taken only where those still hold, so it cannot bring back a face that was forgotten.
-        An empty array removes a subject's views.
+        An empty array removes a subject's views. Of those who opted out, it takes only the clothes.
         """
         from whose.store import galleries
 
-        if album not in ALBUMS or name_key(model) != model or not model.replace("-", "").isalnum():
-            raise InputError(f"there are no {album} by the model {model!r}; upgrade this client")
+        galleries.check_names(album, model)
         kind = ALBUMS[album]
         with self._turn(learned=False) as home:
             directory, path = home.store.directory, galleries.gallery_file(home.store.folder, album, model)
             id_for, present = partial(directory.id_for, kind), {each.id for each in directory.all(kind)}
+            if album == "outfits":
+                present |= {rule.subject for rule in home.store.privacy.opt_outs}
             views = galleries.read(path, id_for)
             sums = {subject: checksum(galleries.as_bytes(rows)) for subject, rows in views.items()}
             taken = {

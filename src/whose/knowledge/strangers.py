@@ -23,10 +23,14 @@ class Strangers:
             return False
         if stranger.merged_into:
             return self._directory.find("person", unnamed) == known
-        if stranger.is_kept_apart or stranger not in self._unnamed.all() or stranger.id in self._known_otherwise():
+        if not self.may_be_anybody(stranger):
             return False
         telling.tell(self._store, Recognition(person=stranger.id, to_person=known.id, merges=True))
         return True
+
+    def may_be_anybody(self, person: Entity) -> bool:
+        """Whether clothes alone may say who this is."""
+        return not person.is_kept_apart and person in self._unnamed.all() and person.id not in self._known_otherwise()
 
     def keep_for(self, length: timedelta | str | None) -> None:
         if length is None or (isinstance(length, str) and length.strip().lower() == "forever"):

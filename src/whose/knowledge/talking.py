@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from whose.errors import StoreError
 from whose.knowledge.answers import Answers
 from whose.knowledge.learning import Learner
+from whose.knowledge.opted_out import OptedOut
 from whose.knowledge.overruling import Overruling
 from whose.ontology import times
 from whose.ontology.days import Period
@@ -47,7 +48,13 @@ class Talking:
 
     def save(self) -> None:
         talks, self._talks = self._talks, {}
-        conversations.keep(self._store.folder, {key: talk.to_json() for key, talk in talks.items()})
+        is_private = OptedOut(self._store).have_a_part_in
+        kept = {
+            key: talk
+            for key, talk in talks.items()
+            if not is_private(key, talk.request.sentence if talk.request else "")
+        }
+        conversations.keep(self._store.folder, {key: talk.to_json() for key, talk in kept.items()})
 
     def _enter(
         self, now: Milliseconds, speaker: str | None, text: str, home: Home, reply: Reply, talk: Conversation
@@ -55,6 +62,9 @@ class Talking:
         history, beliefs = self._store.history, self._store.beliefs.owners
         if reply.event and reply.event.goals and talk.command:
             history.mark_stopped(talk.command)
+        if OptedOut(self._store).have_a_part_in(speaker, f"{text} {reply.say}"):
+            talk.command = None if reply.goals else talk.command
+            return
         meant = [item for item in talk.items if item in home.considered]
         items = [item for item in dict.fromkeys([*meant, *home.considered]) if item in beliefs]
         number = history.add(now, speaker, text, list(map(self._answers.ownership, items[:_MOST_BELIEFS])), reply)

@@ -9,7 +9,7 @@ from typing import IO, Any, NamedTuple
 from whose.errors import InputError
 from whose.ontology.values import Added, Goal
 
-_LEFT_OUT_IF_EMPTY = {Goal: "spot", Added: "kept"}
+_LEFT_OUT_IF_EMPTY = {Goal: {"spot"}, Added: {"kept", "left_out"}}
 
 
 class Document(NamedTuple):
@@ -41,7 +41,7 @@ def _as_plain(value: Any) -> object:
     if hasattr(value, "to_json"):
         return value.to_json()
     if optional := _LEFT_OUT_IF_EMPTY.get(type(value)):
-        return {name.rstrip("_"): each for name, each in vars(value).items() if each or name != optional}
+        return {name.rstrip("_"): each for name, each in vars(value).items() if each or name not in optional}
     if is_dataclass(value):
         return vars(value)
     if isinstance(value, date):

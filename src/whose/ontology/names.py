@@ -49,6 +49,15 @@ def is_made_up(person: str) -> bool:
     return bool(re.fullmatch(r"person-\d+", person))
 
 
+def ignored_id(key: str) -> str:
+    """Under which the albums have the looks of somebody who opted out. No person has it."""
+    return f"ignored-{key}"
+
+
+def is_ignored(subject: str) -> bool:
+    return bool(re.fullmatch(ignored_id("[0-9a-f]{32}"), subject))
+
+
 def is_of_unknown_kind(item: str) -> bool:
     """Whether this is a name that `watch` gives to a thing of no known category."""
     return bool(re.fullmatch(r"thing-\d+", item))

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from operator import add
 from typing import Literal, NamedTuple
 
 from whose.errors import InputError
@@ -207,9 +208,11 @@ class Added:
     episodes: int = 0
     kept: int = 0
     """Sightings that wait on this machine for a service that cannot be reached. In JSON, left out if 0."""
+    left_out: int = 0
+    """Sightings that a privacy rule forbids. In JSON, only if there are any."""
 
     def __add__(self, other: "Added") -> "Added":
-        return Added(self.sightings + other.sightings, self.episodes + other.episodes, self.kept + other.kept)
+        return Added(*map(add, vars(self).values(), vars(other).values()))
 
 
 @dataclass(frozen=True)

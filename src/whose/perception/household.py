@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence, Set
 from typing import Protocol
 
 from whose.ontology.names import Kind
+from whose.ontology.privacy import Privacy
 from whose.perception.doubts import Doubts
 from whose.perception.face_classifier import Verdict
 from whose.perception.gallery import Gallery
@@ -30,6 +31,19 @@ class Household(Protocol):
     @property
     def categories(self) -> Mapping[str, str]:
         """Of all items."""
+
+    @property
+    def privacy(self) -> Privacy: ...
+
+    @property
+    def ignored(self) -> Collection[str]:
+        """The ids under which `faces` and `outfits` may have those who opted out. They are no persons of the home."""
+
+    def ignored_as(self, name: str) -> str | None:
+        """That id, if this is a name of somebody who opted out."""
+
+    def erase_as_ignored(self, unnamed: str, subject: str) -> None:
+        """Erase a faceless, made-up person who turned out to have opted out, if the home allows it."""
 
     def refresh(self) -> None:
         """Catch up with what others have learned and been told, if the home can be reached."""

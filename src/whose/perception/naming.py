@@ -32,12 +32,13 @@ class Namer:
         """Only the home can name somebody or something new, so while it is out of reach those wait."""
         self._home.refresh()
         self._unclaimed.keep_up_with(self._home.all_names())
-        handlings, self.waiting = _joined([*self.waiting, *report.handlings]), []
-        named = self._name([*report.people, *(each.carrier for each in handlings)])
-        if any(person.identity for person in named):
+        handlings, self.waiting = self._allowed(_joined([*self.waiting, *report.handlings])), []
+        people = (each for each in report.people if not self._home.privacy.forbids("", each.last_seen))
+        named = self._name([*people, *(each.carrier for each in handlings)])
+        if any(person.identity or person.is_forgotten for person in named):
             with suppress(UnreachableError):
                 self._home.meet({person.identity for person in named if person.identity})
-                handlings = self._unclaimed.claim(named, self._people.name_by_looks_alone) + handlings
+                handlings = self._allowed(self._unclaimed.claim(named, self._people.name_by_looks_alone)) + handlings
 
         sightings = []
         for handling in handlings:
@@ -51,30 +52,52 @@ class Namer:
             self.waiting.append(handling)
         return sightings
 
+    def screen(self, people: Iterable[PersonTrack]) -> None:
+        """Set `is_forgotten` on those who may have opted out, with no need to wait for a report. It learns nothing."""
+        with suppress(UnreachableError):
+            for person in people:
+                self._people.screen(person, self._shown)
+
     def finish(self) -> None:
-        if self._last_left_out and not self._last_left_out.identity:
+        if self._last_left_out and not (self._last_left_out.identity or self._last_left_out.is_forgotten):
             advice = "" if self._shown else " If one person is in view, --person says who."
             self._warn(f"Left out what was carried by someone who could not be identified.{advice}")
+
+    def _allowed(self, handlings: list[Handling]) -> list[Handling]:
+        """A camera that was cut off hears of a rule late, and must make nothing of what it saw meanwhile."""
+        if (privacy := self._home.privacy).forbids_nothing:
+            return handlings
+        sifted = (
+            each._replace(carries=[carry for carry in each.carries if not privacy.forbids(each.place, carry.time)])
+            for each in handlings
+        )
+        return [each for each in sifted if each.carries]
 
     def _name(self, people: Iterable[PersonTrack]) -> set[PersonTrack]:
         """Gives those that it got to judge. Faces go first, as they say whose the clothes are."""
         judged = set()
         for person in sorted(dict.fromkeys(people), key=lambda each: -len(each.views)):
-            if not self._is_forgotten(person, "person"):
+            if not self._is_gone(person, "person"):
                 with suppress(UnreachableError):
                     self._people.name(person)
                     judged.add(person)
         return judged
 
     def _is_forgotten(self, track: Track, kind: Kind) -> bool:
-        """Follows merges too. What was forgotten is not learned again while it stays in view."""
+        """What was forgotten is not learned again while it stays in view."""
+        return self._is_gone(track, kind) or track.is_forgotten
+
+    def _is_gone(self, track: Track, kind: Kind) -> bool:
+        """Whether the home has forgotten what it was named as. Follows merges too."""
         present = track.identity and self._home.present_id(kind, track.identity)
-        track.is_forgotten |= bool(track.identity and not present)
+        is_gone = bool(track.identity and not present)
+        track.is_forgotten |= is_gone
         track.identity = present or track.identity
-        return track.is_forgotten
+        return is_gone
 
     def _attribute(self, handling: Handling) -> list[Sighting]:
         carrier, category = handling.carrier, handling.category
+        self._drop_neighbours_of_the_ignored(handling.thing)
         match = self._things.recognise(handling)
         # A known thing in faceless hands is most likely with somebody whom we know, so that is no evidence.
         if not (carrier.identity or carrier.views or match.recognised or match.in_doubt):
@@ -93,6 +116,11 @@ class Namer:
             Sighting(time, person, item, said, relation, handling.place, handling.confidence)
             for time, relation in handling.carries
         ]
+
+    def _drop_neighbours_of_the_ignored(self, thing: ThingTrack) -> None:
+        """Or the twin of this thing in their hands would be made an item."""
+        self.screen({each.carrier for each in thing.neighbours if each.carrier and each.carrier is not thing.carrier})
+        thing.neighbours = {each: None for each in thing.neighbours if not (each.carrier and each.carrier.is_forgotten)}
 
     def _warn(self, message: str) -> None:
         if message not in self._said:

@@ -24,6 +24,7 @@ class Unclaimed:
         handlings = [each for each in self._handlings if day_of(each.carrier.last_seen) in days]
         for person in dict.fromkeys(each.carrier for each in handlings):
             name(person)
+        handlings = [each for each in handlings if not each.carrier.is_forgotten]
         self._handlings = deque((each for each in handlings if not each.carrier.identity), _MOST)
         return [each for each in handlings if each.carrier.identity]
 

@@ -7,11 +7,13 @@ from dataclasses import replace
 
 from whose.ontology.times import Milliseconds
 from whose.ontology.values import Event, Reply, Status
-from whose.query import answering, goals, noting, replies
+from whose.query import answering, cameras, goals, noting, replies
 from whose.query.conversation import Conversation, Request
 from whose.query.cypher import to_cypher
-from whose.query.english.meaning import Claim, Clause, Question, Remark, Signal, Step, Utterance
+from whose.query.english.meaning import Claim, Clause, Question, Remark, Signal, Step, Utterance, Watching
+from whose.query.english.tokens import Cursor, tokens_of
 from whose.query.english.utterance import parse
+from whose.query.english.watching import touches_on_watching
 from whose.query.sparql import to_sparql
 from whose.query.turn import Halt, Home, Turn
 from whose.store import telling
@@ -52,6 +54,8 @@ def reply_to(sentence: str, speaker: str | None, now: Milliseconds, home: Home, 
         reply = _read_again(replace(turn, request=talk.request.without(talk.items)))
     else:
         reply = _read(turn, utterance)
+    if event and len(utterance.clauses) == 1 and _may_mean_the_cameras(sentence):
+        reply = replace(reply, say=f"{reply.say} {cameras.NOT_PAUSED}")
     return replace(reply, say=f"{undone}{reply.say}", event=event) if undone or event else reply
 
 
@@ -67,6 +71,11 @@ def urgent_reply(sentence: str, speaker: str | None) -> Reply | None:
 
 def _to_a_call_for_help(sentence: str, speaker: str | None) -> Reply:
     return Reply("noted", "I heard you call for help.", event=Event("help", speaker, sentence))
+
+
+def _may_mean_the_cameras(sentence: str) -> bool:
+    """Of "stop watching when I leave" only the stop is understood, and "all right" alone would mislead."""
+    return touches_on_watching(Cursor(tokens_of(sentence, {})))
 
 
 def _stops(utterance: Utterance, signals: Set[str], talk: Conversation) -> bool:
@@ -124,6 +133,8 @@ def _respond(turn: Turn, clause: Clause) -> Reply:
         return goals.carry_out(turn, clause)
     if isinstance(clause, Question):
         return answering.answer(turn, clause)
+    if isinstance(clause, Watching):
+        return cameras.respond(turn, clause)
     assert not isinstance(clause, Signal | Remark)
     return noting.note(turn, clause)
 

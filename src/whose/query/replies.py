@@ -6,7 +6,7 @@ from whose.ontology.statements import Alias, Looks
 from whose.query import candidates, features, noting, people
 from whose.query.conversation import Asked
 from whose.query.english import adjuncts
-from whose.query.english.meaning import ALL, US, Phrase, Signal, Utterance
+from whose.query.english.meaning import ALL, US, Phrase, Signal, Utterance, Watching
 from whose.query.english.tokens import Cursor, tokens_of
 from whose.query.english.words import KIN
 from whose.query.turn import Turn
@@ -33,6 +33,8 @@ def choice_in(turn: Turn, sentence: str, utterance: Utterance | None, asked: Ask
         if clauses[-1] == Signal("yes"):
             return Choice(asked.options if len(asked.options) == 1 else [], [])
         return Choice([], asked.options) if clauses[-1] in (Signal("no"), Signal("other")) else None
+    if any(isinstance(clause, Watching) for clause in clauses):
+        return None
     cursor = Cursor(tokens_of(sentence, turn.home.lexicon.names))
     cursor.take(_LEAD_IN)
     if asked.kind == "item" and cursor.take("either|any|whichever [one|of_them|will_do] [.]") and not cursor.word:

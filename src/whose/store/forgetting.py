@@ -47,10 +47,10 @@ def forget(store: Store, forgotten: Sequence[Entity]) -> None:
     store.statements.remember(entries)
 
 
-def forget_speaker(store: Store, name: str) -> None:
-    """A guest whom only the history knows."""
-    store.tombstones.add("person", [name])
-    store.history.erase([], [name])
+def forget_speakers(store: Store, names: Collection[str]) -> None:
+    """Guests whom only the history knows."""
+    store.tombstones.add("person", names)
+    store.history.erase([], names)
     store.journal.erase_deleted()
 
 

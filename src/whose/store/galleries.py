@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from whose.ontology.names import ALBUMS, Album, Kind
+from whose.errors import InputError
+from whose.ontology.names import ALBUMS, Album, Kind, name_key
 from whose.store import arrays
 
 Views = dict[str, NDArray[np.float32]]
@@ -16,6 +17,12 @@ Views = dict[str, NDArray[np.float32]]
 
 def gallery_file(folder: Path, album: Album, model_fingerprint: str) -> Path:
     return folder / f"{album}-{model_fingerprint}.npz"
+
+
+def check_names(album: Album, model: str) -> None:
+    """They come from a client, and make a file's name."""
+    if album not in ALBUMS or name_key(model) != model or not model.replace("-", "").isalnum():
+        raise InputError(f"there are no {album} by the model {model!r}; upgrade this client")
 
 
 def read(path: Path, id_for: Callable[[str], str]) -> Views:
@@ -67,8 +74,37 @@ def erase(folder: Path, kind: Kind, ids: Collection[str]) -> None:
     # Nothing says which of the doubts are of a forgotten item.
     for path in [*folder.glob("*.draft"), *(_files(folder, "doubts") if kind == "item" else ())]:
         path.unlink()
-    for path in [path for album in _albums_of(kind) for path in _files(folder, album)]:
-        _write(path, {name: rows for name, rows in _read(path).items() if name not in ids})
+    for album in _albums_of(kind):
+        sift(folder, album, lambda subject, rows: rows[:0] if subject in ids else rows)
+
+
+def extend(path: Path, more: Views) -> None:
+    """By own id. A view that is there already is not added again."""
+    views = _read(path)
+    for subject, rows in more.items():
+        together = {row.tobytes(): row for row in [*views.get(subject, ()), *rows]}
+        views[subject] = np.array(list(together.values()))
+    _write(path, views)
+
+
+def hand_over(folder: Path, album: Album, ids: Collection[str], to: str) -> None:
+    """Give another subject a copy of their views, by every model."""
+    for path in _files(folder, album):
+        if theirs := [rows for subject, rows in _read(path).items() if subject in ids]:
+            extend(path, {to: np.concatenate(theirs)})
+
+
+def copy(folder: Path, into: Path, album: Album, ids: Collection[str]) -> None:
+    """Add their views, by every model, to another home's."""
+    for path in _files(folder, album):
+        if theirs := {subject: rows for subject, rows in _read(path).items() if subject in ids}:
+            extend(into / path.name, theirs)
+
+
+def sift(folder: Path, album: Album, kept: Callable[[str, NDArray[np.float32]], NDArray[np.float32]]) -> None:
+    """Leave each subject the views that `kept` gives back, by every model."""
+    for path in _files(folder, album):
+        _write(path, {subject: kept(subject, rows) for subject, rows in _read(path).items()})
 
 
 def _albums_of(kind: Kind) -> list[Album]:

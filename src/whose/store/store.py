@@ -20,6 +20,7 @@ from whose.store.history import History
 from whose.store.journal import Journal
 from whose.store.look_alikes import LookAlikes
 from whose.store.parts import Touches
+from whose.store.privacy import PrivacyRules
 from whose.store.record import Record
 from whose.store.settings import Settings
 from whose.store.snapshots import Snapshot
@@ -51,6 +52,7 @@ class Store:
         self.beliefs = Beliefs(self.graph)
         self.journal = Journal(folder)
         self.history, self.changes = History(self.journal), Changes(self.journal)
+        self.privacy = PrivacyRules(self.graph, self.settings, self.directory, self.history)
         self._spool = Spool(folder / "spool.sqlite")
         self._interrupted = self._spool.waiting
         self._memo: tuple[int, dict[Hashable, Any]] = self.graph.revision, {}
@@ -101,6 +103,8 @@ class Store:
         change = rdf.Change()
         if (before := self.directory.own(entity.kind, entity.id)) and before.name != entity.name:
             self.history.keep_name(before)
+            if entity.kind == "place":
+                self.privacy.follow(before, entity.name)
         if entity.kind == "item":
             self.backlog.unlearned.mark([entity.id], change)
             if self.directory.find("item", entity.id):

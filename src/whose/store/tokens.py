@@ -25,6 +25,8 @@ class Grant:
     name: str
     read_only: bool
     time: datetime
+    add_only: bool = False
+    """Whether it reads, and adds sightings and looks, and nothing else."""
 
 
 class Tokens:
@@ -39,13 +41,15 @@ class Tokens:
         self._path = Folder(Path(folder).expanduser().absolute()).path / "tokens.json"
         self._last_read: tuple[bytes, dict[str, Grant]] = b"{}", {}
 
-    def grant(self, name: str, *, read_only: bool = False) -> str:
+    def grant(self, name: str, *, read_only: bool = False, add_only: bool = False) -> str:
         """A new token for the client of this name. It cannot be shown again."""
+        if read_only and add_only:
+            raise InputError("a token that only reads cannot add; choose one of the two")
         name, token = required_name(name, "name"), new_token()
         with self._changing() as grants:
             if any(name_key(each.name) == name_key(name) for each in grants.values()):
                 raise InputError(f"{name!r} already has a token; revoke that first, or choose another name")
-            grants[_digest(token)] = Grant(name, read_only, local(now()))
+            grants[_digest(token)] = Grant(name, read_only, local(now()), add_only)
         return token
 
     def revoke(self, name: str) -> None:
@@ -64,13 +68,16 @@ class Tokens:
     def _changing(self) -> Iterator[dict[str, Grant]]:
         with filelock.FileLock(self._path.with_suffix(".lock")):
             yield (grants := dict(self._read()))
-            write_json(self._path, {key: [g.name, g.read_only, g.time.isoformat()] for key, g in grants.items()})
+            rows = {key: [g.name, g.read_only, g.time.isoformat(), g.add_only] for key, g in grants.items()}
+            write_json(self._path, rows)
 
     def _read(self) -> dict[str, Grant]:
         try:
             if (written := self._path.read_bytes()) != self._last_read[0]:
-                rows = json.loads(written).items()
-                grants = {key: Grant(name, only, datetime.fromisoformat(time)) for key, (name, only, time) in rows}
+                grants = {
+                    key: Grant(name, read_only, datetime.fromisoformat(time), *add_only)
+                    for key, (name, read_only, time, *add_only) in json.loads(written).items()
+                }
                 self._last_read = written, grants
         except FileNotFoundError:
             return {}

@@ -22,7 +22,7 @@ class Tombstone(NamedTuple):
     digest: str
 
     def is_of(self, kind: Kind, name: str) -> bool:
-        return _digest(self.salt, kind, name) == self.digest
+        return digest(self.salt, kind, name) == self.digest
 
 
 class Tombstones:
@@ -40,7 +40,7 @@ class Tombstones:
 
     def add(self, kind: Kind, names: Iterable[str]) -> None:
         salted = ((secrets.token_hex(16), name) for name in names)
-        self.extend(Tombstone(now(), salt, _digest(salt, kind, name)) for salt, name in salted)
+        self.extend(Tombstone(now(), salt, digest(salt, kind, name)) for salt, name in salted)
 
     def extend(self, others: Iterable[Tombstone]) -> None:
         write_json(self._path, together := sorted({*self.all, *others}))
@@ -50,5 +50,5 @@ class Tombstones:
         return [each for each in self.all if each.time >= time]
 
 
-def _digest(salt: str, kind: Kind, name: str) -> str:
+def digest(salt: str, kind: Kind, name: str) -> str:
     return hashlib.sha256(f"{salt} {kind} {name_key(name)}".encode()).hexdigest()

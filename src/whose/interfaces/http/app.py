@@ -60,8 +60,8 @@ class _Endpoint:
 
 class App:
     def __init__(self, served: Served, guard: Guard) -> None:
-        self._served = served
-        self._reader, self._writer = partial(guard.admit, writing=False), partial(guard.admit, writing=True)
+        self._served, self._guard = served, guard
+        reader = partial(guard.admit, effect="reads")
         # The store serves one caller at a time. Queries and copies need it only for a moment.
         self._store, self._copies = Lane(1), Lane(2)
         self._quick = QuickLane(served, self._store)
@@ -71,10 +71,10 @@ class App:
         # Routes are tried in order.
         endpoints = {
             "/ask": operations["/ask"],
-            "/sparql": _Endpoint(self._sparql, _GET + _POST, self._reader),
-            "/sightings": _Endpoint(self._sightings, _POST, self._writer),
+            "/sparql": _Endpoint(self._sparql, _GET + _POST, reader),
+            "/sightings": _Endpoint(self._sightings, _POST, partial(guard.admit, effect="adds")),
             **operations,
-            "/events": _Endpoint(self._events.respond, ["GET"], self._reader),
+            "/events": _Endpoint(self._events.respond, ["GET"], reader),
             "/openapi.json": _Endpoint(self._describe, _GET, admit=None),
             "/": _Endpoint(_greet, _GET, admit=None),
         }
@@ -104,9 +104,8 @@ class App:
                 return response_with(await self._answer(_QUERIES[operation.name](**arguments), request))
             return response_with(await run(partial(method, **arguments)))
 
-        if operation.effect == "reads":
-            return _Endpoint(respond, _GET + _POST, self._reader)
-        return _Endpoint(respond, _POST, self._writer)
+        methods = _GET + _POST if operation.effect == "reads" else _POST
+        return _Endpoint(respond, methods, partial(self._guard.admit, effect=operation.effect))
 
     async def _sparql(self, request: Request) -> Response:
         return sparql.respond(await self._answer(await sparql.read_request(request), request))

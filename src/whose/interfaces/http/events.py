@@ -42,7 +42,7 @@ class Events:
         with suppress(HTTPException, WhoseError):
             while not self.is_ending:
                 changes = await self._lane.run(self._changes, after) if await self._shared_look() != after else []
-                self._guard.admit(request, writing=False)
+                self._guard.admit(request, "reads")
                 if changes or time.monotonic() > spoke_at + _LONGEST_SILENCE:
                     yield "".join(map(_event, changes)) or ":\n\n"
                     spoke_at = time.monotonic()

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
+from whose.knowledge.operations import Effect
 from whose.store.tokens import Tokens
 
 _CHALLENGE = {"WWW-Authenticate": 'Basic realm="whose", charset="UTF-8"'}
@@ -22,7 +23,7 @@ class Guard:
     def __init__(self, token: str, granted: Tokens, host_names: Collection[str] | None) -> None:
         self._token, self._granted, self._host_names = token.encode(), granted, host_names
 
-    def admit(self, request: Request, *, writing: bool) -> None:
+    def admit(self, request: Request, effect: Effect) -> None:
         headers = dict(request.headers.items())
         self._refuse_other_sites(headers)
         token = _token_in(headers.get("authorization", ""))
@@ -33,7 +34,9 @@ class Guard:
             cause = "the token is unknown or revoked" if token else "there is no token"
             advice = "send one as a bearer token or a password. `whose grant NAME` makes one"
             raise HTTPException(401, f"{cause}; {advice}", _CHALLENGE)
-        if writing and grant.read_only:
+        if effect == "writes" and grant.add_only:
+            raise HTTPException(403, f"the token of {grant.name} only reads and adds; use one that was granted in full")
+        if effect != "reads" and grant.read_only:
             raise HTTPException(403, f"the token of {grant.name} only reads; use one that was granted in full")
 
     def _refuse_other_sites(self, headers: dict[str, str]) -> None:

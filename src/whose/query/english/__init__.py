@@ -1,6 +1,6 @@
 """From English to meaning, with no knowledge of the home but its names.
 
 Only closed classes of words are listed: any other word can be a noun or a name. `tokens` spells a sentence out, and
-`utterance` reads it clause by clause, as `signals`, `commands`, `questions` or `statements`, which are all made
-of `phrases` and their `adjuncts`.
+`utterance` reads it clause by clause, as `signals`, `commands`, `questions`, `statements` or `watching`, which
+are all made of `phrases` and their `adjuncts`.
 """

@@ -3,6 +3,7 @@
 from typing import Any, Literal, NamedTuple
 
 from whose.ontology.statements import Role
+from whose.ontology.times import Milliseconds
 
 ALL = -1
 _POSSESSIVES = {"me": "my", "us": "our", "you": "your", "him": "his", "her": "her", "them": "their"}
@@ -138,6 +139,17 @@ class Mistake(NamedTuple):
     person: Phrase
 
 
+Wish = Literal["pause", "resume", "keep private", "ask", "opt out"]
+
+
+class Watching(NamedTuple):
+    """Something about the cameras: of one place, or of all."""
+
+    wish: Wish
+    place: Phrase | None = None
+    length: Milliseconds | None = None
+
+
 class Signal(NamedTuple):
     """`no` is a refusal of whatever came last, and `other` asks for the last command with another item.
 
@@ -154,7 +166,7 @@ class Remark(NamedTuple):
 
 
 Told = Claim | Location | Description | Naming | Marking | Rule | Mistake
-Clause = Step | Question | Told | Signal | Remark
+Clause = Step | Question | Told | Watching | Signal | Remark
 
 
 class Utterance(NamedTuple):

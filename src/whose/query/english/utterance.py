@@ -19,6 +19,7 @@ from whose.query.english.meaning import (
     Step,
     Told,
     Utterance,
+    Watching,
 )
 from whose.query.english.pronouns import with_pronouns_resolved
 from whose.query.english.questions import LEAD_IN, QUESTIONS
@@ -27,6 +28,7 @@ from whose.query.english.spelling import slips
 from whose.query.english.statements import STATEMENTS
 from whose.query.english.templates import first_that_fits
 from whose.query.english.tokens import Cursor, Names, tokens_of
+from whose.query.english.watching import about_watching
 
 LONGEST_SENTENCE = 1_000
 
@@ -86,6 +88,9 @@ def _utterance(cursor: Cursor) -> Utterance | None:
 
 def _clause(cursor: Cursor, before: list[Clause]) -> Clause | None:
     start = cursor.at
+    if (watching := about_watching(cursor)) and _ends(cursor):
+        return watching
+    cursor.at = start
     if cursor.word not in words.ONLY_VERBS and (signal := first_that_fits(cursor, SIGNALS, _ends)):
         return signal
     last = before[-1] if before and isinstance(before[-1], Step) else None
@@ -222,10 +227,10 @@ def _addressee(cursor: Cursor) -> str:
 
 
 def _what_stands(clauses: list[Clause]) -> list[Clause]:
-    """A "no" or "never mind" takes back what the same breath asked for."""
+    """A "no" or "never mind" takes back what the same breath asked for, except a pause: that errs towards privacy."""
     standing: list[Clause] = []
     for clause in clauses:
         if clause in (Signal("no"), Signal("stop")):
-            standing = []
+            standing = [each for each in standing if isinstance(each, Watching) and each.wish == "pause"]
         standing.append(clause)
-    return standing if any(isinstance(each, Step | Question | Told | Signal) for each in standing) else []
+    return standing if any(isinstance(each, Step | Question | Told | Watching | Signal) for each in standing) else []

@@ -1,0 +1,31 @@
+"""Leaving out the sightings that privacy forbids, as they enter the home."""
+
+from dataclasses import replace
+from operator import attrgetter
+
+from whose.knowledge.opted_out import OptedOut
+from whose.ontology.times import Milliseconds
+from whose.ontology.values import Added, Sighting
+from whose.store.store import Store
+
+
+class Sieve:
+    def __init__(self, store: Store) -> None:
+        self._rules, self._opted_out = store.privacy, OptedOut(store)
+        self._left_out = 0
+
+    def sift(self, batch: list[Sighting], reported: Milliseconds | None = None) -> list[Sighting]:
+        """`reported` is when their source handed them on, if that was not now."""
+        if not (batch and self._rules.all):
+            return batch
+        times = list(map(attrgetter("time"), batch))
+        privacy, allowed = self._rules.in_force(reported, (min(times), max(times))), batch
+        if self._opted_out and (names := {name for name in {each.person for each in batch} if name in self._opted_out}):
+            allowed = [each for each in allowed if each.person not in names]
+        if not privacy.forbids_nothing:
+            allowed = [each for each in allowed if not privacy.forbids(each.place, each.time)]
+        self._left_out += len(batch) - len(allowed)
+        return allowed
+
+    def counted(self, added: Added) -> Added:
+        return replace(added, left_out=self._left_out) if self._left_out else added

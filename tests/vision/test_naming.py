@@ -53,10 +53,12 @@ def home(kb, monkeypatch):
 @pytest.fixture
 def record(kb, home):
     """Takes a report as one recording's, and gives who has been seen with what so far."""
-    watching = kb._watching
+    unclaimed = Unclaimed()
 
     def recorded(report):
-        watching._record(report, home, Namer(home, None, watching._unclaimed))
+        sightings = Namer(home, None, unclaimed).sightings(report)
+        home.save()
+        kb._intake.record(sightings, made=home.known_at)
         return column(kb, EPISODES)
 
     return recorded

@@ -1,17 +1,25 @@
 """Which pixels are the thing itself, and neither the hand nor the background.
 
 A vision transformer's patches are alike within one object. So each patch leans towards the thing or towards its
-surroundings, and GrabCut then moves the outline onto the edges between colours.
+surroundings, and GrabCut then moves the outline onto the edges between colours. Attention's contrast can take
+the place of the patches, and needs no network.
 """
+
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
 
-from whose.perception.geometry import Box, Floats, Image, Mask, unit
+from whose.perception.attention.contrast import contrast
+from whose.perception.geometry import Box, Depth, Floats, Image, Mask, cut_out, unit
 
 _NEIGHBOURS = 8
 _MOST_SALIENT = 0.7
 _CLEARLY_THING, _CLEARLY_NOT = 0.15, -0.3
+_CONTRAST_SIZE = 64
+_KEY_COLOUR = np.array([255, 0, 255], np.uint8)
+_TOO_NARROW_FOR_DEPTH = 24
+"""In pixels. Depth is out of register by a few."""
 
 
 class Patches:
@@ -68,6 +76,41 @@ def thing_in(box: Box, picture: Image, patches: Patches) -> Mask:
         return np.asarray(oval | ~oval.any())
     leaning = patches.enlarged(patches.like(core, int(core.sum()) // 4) - patches.like_surroundings(outside), picture)
     return _grab_cut(picture, (leaning > 0.05) & (_reach(box, pixels) < 0.7), inside & (leaning > -0.03), inside, oval)
+
+
+def contrasting_thing(
+    image: Image, box: Box, region: Box, wrists: Sequence[Floats] = (), depth: Depth | None = None
+) -> Mask:
+    """What in a box is unlike the wrists and the rest of the region. All in pixels; the mask covers the region."""
+    pixels = region.place(_centres(_CONTRAST_SIZE))
+    reach, in_box = _reach(box, pixels), box.scaled(1.06).distances(pixels) == 0
+    behind = _behind(box, pixels, depth)
+    # Painted over, or a white wall would teach that a white cup is background.
+    picture = np.where(behind[..., None], _KEY_COLOUR, cut_out(image, region, _CONTRAST_SIZE))
+    inside = in_box & ~behind
+    oval = inside & (reach < 1.15)
+    if in_box.all() or not oval.any():
+        return np.asarray(oval | ~oval.any())
+    near = [wrist for wrist in wrists if not box.scaled(2.5).clipped(Box.of(image)).distances(wrist)]
+    skin = [cut_out(image, Box.square(wrist, box.size / 8), 4) for wrist in near]
+    leaning = contrast(picture, inside * np.exp(-2 * reach**2), ~in_box, skin)
+    return _grab_cut(picture, inside & (leaning > 0.6) & (reach < 0.7), inside & (leaning > 0.5), inside, oval)
+
+
+def _behind(box: Box, pixels: Floats, depth: Depth | None) -> Mask:
+    """What lies further back than a thing of the box's size can reach."""
+    nothing = np.zeros(pixels.shape[:2], bool)
+    if depth is None or box.extent.min() < _TOO_NARROW_FOR_DEPTH:
+        return nothing
+    columns, rows = pixels.astype(int).clip(0, np.array(depth.metres.shape[::-1]) - 1).transpose(2, 0, 1)
+    metres = depth.metres[rows, columns]
+    core = metres[_reach(box, pixels) < 0.67]
+    if 2 * np.isfinite(core).sum() <= len(core):  # Glass, or polished steel.
+        return nothing
+    behind = metres > np.nanmedian(core) * (1.03 + 0.6 * box.size / depth.focal_length)
+    # A thing casts a shadow without depth on what is behind it.
+    beside = cv2.dilate(behind.astype(np.uint8), np.ones((len(pixels) // 8 + 1,) * 2)) > 0
+    return np.asarray(behind | (beside & np.isnan(metres)))
 
 
 def _grab_cut(picture: Image, surely: Mask, likely: Mask, possibly: Mask, otherwise: Mask) -> Mask:

@@ -22,7 +22,8 @@ _WORST_MATCH = 0.6
 """The share of a corner's contrast that may be left when its match is taken from it."""
 _EXACTLY, _ROUGHLY = 0.25, 0.6
 _FEWEST_POINTS = 8
-_LARGEST_PERSON = 0.53
+_LARGEST_PERSON, _LONGEST_ARM, _WALL_TO_WALL = 0.53, 0.3, 0.8
+"""Two shares of the picture's area, and one of its width."""
 _CLEARLY_BETTER = 1.4
 _MOST_ZOOM = 1.5
 
@@ -99,8 +100,15 @@ class View:
         is_bent = stayed.mean() > 1 / 4 and misses[stayed].mean() > distances[stayed].mean()
         if (is_bent and not is_under_way) or spread(starts[stayed & ~agrees], area) > reach / 2:
             return UNMOVED
-        is_wide = reach > WIDESPREAD or _enclosed(starts[agrees & ~stayed]) > _LARGEST_PERSON * area
-        return motion if is_wide or is_under_way else otherwise
+        is_camera = is_under_way or reach > WIDESPREAD or self._is_wider_than_a_person(starts[agrees & ~stayed])
+        return motion if is_camera else otherwise
+
+    def _is_wider_than_a_person(self, points: Floats) -> bool:
+        if len(points) < _FEWEST_POINTS:
+            return False
+        share = cv2.contourArea(cv2.convexHull(points)) / self._texture.size
+        is_wall_to_wall = np.ptp(points[:, 0]) > _WALL_TO_WALL * self._texture.shape[1]
+        return share > (_LONGEST_ARM if is_wall_to_wall else _LARGEST_PERSON)
 
     def _is_possible(self, motion: Homography) -> bool:
         before = outline(self.picture)
@@ -115,10 +123,6 @@ def spread(points: Floats, area: float) -> float:
     centred = points - points.mean(axis=0)
     (across, both), (_, down) = centred.T @ centred / len(points)
     return float(12 * np.sqrt(max(across * down - both**2, 0)) / area)
-
-
-def _enclosed(points: Floats) -> float:
-    return cv2.contourArea(cv2.convexHull(points)) if len(points) else 0
 
 
 def outline(picture: Image) -> Floats:

@@ -35,7 +35,9 @@ def change(before: Image, now: Image, motion: Homography, travel: float) -> tupl
     edges = _greatest(np.asarray(cv2.morphologyEx(relit, cv2.MORPH_GRADIENT, np.ones((3 + 2 * int(travel / 8),) * 2))))
     slack = min((0.5 + 0.05 * travel if travel else 0.3) + 0.3 * exposure, 0.8)
     excess = np.asarray(cv2.addWeighted(difference, 1, edges, -slack, -(_FLICKER + noise + 30 * exposure)), np.uint8)
-    return np.minimum(halved(excess).astype(np.float32) / _FULL_STRENGTH, 1), exposure > _RELIT
+    strength = np.minimum(halved(excess).astype(np.float32) / _FULL_STRENGTH, 1)
+    # One cell by itself is a glint.
+    return np.minimum(strength, 3 * cv2.blur(strength, (3, 3))).clip(0).astype(np.float32), exposure > _RELIT
 
 
 def _under_lamps(picture: Image, gains: Floats) -> Image:

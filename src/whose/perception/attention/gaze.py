@@ -39,11 +39,11 @@ class Gaze:
         if self._focus is not None:
             held = values * self._near(self._focus, points)
             if time_ms - self._since < DWELL_MS and _STARTLING * held.max() > self._appeal(points, values).max():
-                self._focus = np.take(points, held.argmax(), axis=0)
+                self._focus = np.asarray(points[held.argmax()], np.float32)
                 return self._focus
             # After a pause, the dwell ended long ago.
             self._left.append((self._focus, min(time_ms, self._since + DWELL_MS)))
-        self._focus, self._since = np.take(points, self._appeal(points, values).argmax(), axis=0), time_ms
+        self._focus, self._since = np.asarray(points[self._appeal(points, values).argmax()], np.float32), time_ms
         return self._focus
 
     def follow(self, camera: Floats) -> None:

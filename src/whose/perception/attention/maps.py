@@ -15,7 +15,9 @@ _OPPONENTS = np.array([[1 / 3, 1 / 3, 1 / 3], [1, -1, 0], [-1 / 2, -1 / 2, 1]], 
 _COLOUR_NOISE = 0.01
 _REDDER = 2.5
 """People look at skin, and at red."""
-_USUAL_FOR_ITS_ANGLE = 3
+_ODD_SHARE, _ODDNESS = 0.12, 2
+_WIDEST_THING = 31
+_NOISE = 0.15
 _PLAIN_NEARNESS = 0.1
 
 
@@ -31,11 +33,11 @@ def static_maps(picture: Image) -> dict[str, Floats]:
 
 
 def depth_map(metres: Floats) -> Floats:
-    """Nearer than its surroundings, and a little for being near. On a floor or a table the first comes to nothing."""
+    """Nearer than what is on both sides of it, unlike a floor or a table's edge. Being near at all adds a little."""
     known = np.isfinite(metres).astype(np.float32)
     nearness = np.nan_to_num(1 / np.maximum(metres, 0.3))
-    surroundings = _blurred(nearness, 6) / np.maximum(_blurred(known, 6), 1e-6)
-    contrast = np.maximum(nearness - surroundings, 0) / np.maximum(nearness, 1e-6)
+    nearness += (1 - known) * _blurred(nearness, 4) / np.maximum(_blurred(known, 4), 1e-6)
+    contrast = cv2.morphologyEx(nearness, cv2.MORPH_TOPHAT, np.ones((1, _WIDEST_THING))) / np.maximum(nearness, 1e-6)
     return _finished(known * (contrast + _PLAIN_NEARNESS * nearness / max(nearness.max(), 1e-6)), 0.25) * known
 
 
@@ -70,18 +72,19 @@ def _colour(cells: Floats) -> Floats:
 
 
 def _orientation(intensity: Floats) -> Floats:
-    """Where lines at all angles meet, or those at one angle are far stronger than around."""
+    """Where lines at all angles meet, or one angle has a far larger share than around."""
     smooth = _blurred(intensity, 0.7)
     xx, yy, xy = (cv2.Sobel(smooth, -1, *orders) for orders in ((2, 0), (0, 2), (1, 1)))
     lines = cv2.merge([np.abs(each) for each in (xx, (xx + yy) / 2 + xy, yy, (xx + yy) / 2 - xy)])
     energies = _blurred(halved(np.asarray(lines, np.float32)), 1)
-    odd = energies - _USUAL_FOR_ITS_ANGLE * cv2.blur(energies, (33, 33))
-    return _finished(np.min(cv2.split(energies), axis=0) + np.max(cv2.split(odd), axis=0, initial=0) / 2, 0.04)
+    here, around = (np.array(cv2.split(each)) for each in (energies, cv2.blur(energies, (33, 33))))
+    odd = here - here.sum(axis=0) * (around / (around.sum(axis=0) + 1e-6) + _ODD_SHARE)
+    return _finished(here.min(axis=0) + _ODDNESS * odd.max(axis=0, initial=0), 0.04)
 
 
 def _finished(values: Floats, least_peak: float) -> Floats:
-    smooth = _blurred(values, _SPREAD)
-    return smooth / np.float32(max(smooth.max(), least_peak))
+    smooth = np.maximum(_blurred(values, _SPREAD) - _NOISE * least_peak, 0)
+    return np.asarray(smooth / max(smooth.max(), least_peak), np.float32)
 
 
 def _blurred(values: Floats, sigma: float) -> Floats:

@@ -79,7 +79,7 @@ class RoomMap:
                 seeing += weights
                 freshest, empty = np.maximum(freshest, weights), np.maximum(empty, fresh * view.is_empty)
                 is_surface |= view.is_surface & ((weights >= freshest / 2) & (weights >= empty / 2))
-        mean = total / np.maximum(seeing, 1)
+        mean = freshest * total / np.maximum(seeing, np.float32(1e-9))
         # One ray does not say how far away a thing is. It takes depth, or a second ray.
         crossed = np.minimum(seeing / np.maximum(freshest, np.float32(1e-9)) - 1, 1).clip(0)
         fused = (mean * np.where(is_surface, 1, crossed * (1 - empty))).reshape(self._shape)

@@ -13,7 +13,7 @@ from whose.perception.geometry import Floats, Image, Mask
 MOVED = 0.5
 """A strength from which something has moved."""
 
-_UNNOTICED = 7
+_UNNOTICED = 12
 """Of 255, in the mean colour of a cell."""
 _NEARBY = 4
 """How far the camera may stray from the reference, in its pixels."""

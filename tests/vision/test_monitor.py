@@ -205,7 +205,7 @@ def test_each_source_has_a_window_and_closing_one_is_ctrl_c(display):
 
 def test_a_key_interrupts_also_while_no_frame_comes(display):
     def press_and_wait(window):
-        xdotool("windowfocus", "--sync", window, "key", "q")
+        xdotool("windowfocus", "--sync", window, "key", "Escape")
         threading.Event().wait(30)
 
     with Monitor(True, None, ["hall"]) as monitor:

@@ -24,10 +24,11 @@ from whose.adapters.sources.frames import Frame
 from whose.errors import InputError, StoreError
 from whose.ontology import times
 from whose.ontology.times import SECOND, Milliseconds
-from whose.perception.geometry import Box, Floats, Image
+from whose.perception.geometry import Box, Floats, Image, fitted
 from whose.store.folder import is_a_store
 
 _WIDTH, _HEIGHT, _DARK = 640, 480, 32
+_LARGEST_WINDOW = 960
 _RATE = 10
 _LONGEST_STILL = 3 * SECOND
 _FORMATS = ".mp4", ".mkv", ".avi", ".mov"
@@ -274,11 +275,11 @@ def _update_window(name: str, title: str, picture: Image | None, shown: set[str]
             shown.remove(name)
         return
     if name not in shown:
-        cv2.namedWindow(name, cv2.WINDOW_NORMAL | cv2.WINDOW_GUI_NORMAL)
+        # A window that is resized as it appears sometimes stays unpainted.
+        cv2.namedWindow(name, cv2.WINDOW_AUTOSIZE | cv2.WINDOW_GUI_NORMAL)
         cv2.setWindowTitle(name, title.encode(errors="replace").decode())
-        cv2.resizeWindow(name, _WIDTH, _WIDTH * picture.shape[0] // picture.shape[1])
         shown.add(name)
-    cv2.imshow(name, picture)
+    cv2.imshow(name, fitted(picture, min(max(picture.shape), _LARGEST_WINDOW)))
 
 
 def _is_visible(window: str) -> bool:

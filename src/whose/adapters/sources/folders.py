@@ -30,7 +30,7 @@ class Folder(Source):
         self._camera = camera_file.read(entries.get(camera_file.NAME))
         pictures, maps = self._pictures_and_maps(entries)
         if not any(map(_is_readable, pictures)):
-            raise InputError(f"there is no picture that can be read in {path}; give the folder that holds them")
+            raise InputError(f"there is no picture that can be read in {path}; give their folder, or videos by name")
         self._maps = self._usable(depth_maps.matched(pictures, maps)) if maps else {}
         timed, is_a_guess = picture_times.timed(pictures, self._camera.frames_per_second)
         if is_a_guess:

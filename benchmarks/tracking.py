@@ -27,7 +27,10 @@ class Peer:
         self.tracker.init(image, [round(value) for value in (box.x1, box.y1, *box.extent)])
 
     def follow(self, image):
-        is_found, (x, y, width, height) = self.tracker.update(image)
+        try:
+            is_found, (x, y, width, height) = self.tracker.update(image)
+        except cv2.error:  # Its box is outside the picture.
+            return None
         return Box(x, y, x + width, y + height) if is_found else None
 
 

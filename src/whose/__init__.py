@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from whose.errors import AccessError, InputError, ModelError, StoreError, UnreachableError, WhoseError
 from whose.ontology.categories import Category
 from whose.ontology.happenings import Change, Command, Standing
+from whose.ontology.privacy import PrivacyRule, PrivacyState
 from whose.ontology.results import CypherResult, QueryResult
 from whose.ontology.seen import Carried, Found
 from whose.ontology.values import Added, Episode, Event, Goal, Ownership, Question, Reason, Reply, Statement, Watched
@@ -14,17 +15,25 @@ if TYPE_CHECKING:
     from whose.adapters.photos import DepthPhoto
     from whose.interfaces.http.service import Service
     from whose.knowledge.base import KnowledgeBase
+    from whose.knowledge.cameras import Camera, Focus
     from whose.knowledge.standalone import parse, see, speak
     from whose.perception.artmap import FusionARTMAP
+    from whose.perception.attention import Attention, Calibration, RoomMap
     from whose.perception.models import Models
+    from whose.perception.wisard.estimator import WiSARD
+    from whose.perception.wisard.tracker import DRASiW
     from whose.store.tokens import Grant, Tokens
 
 _LOADED_ON_USE = {
     "DepthPhoto": "adapters.photos",
+    "DRASiW": "perception.wisard.tracker",
+    "WiSARD": "perception.wisard.estimator",
     "FusionARTMAP": "perception.artmap",
     "KnowledgeBase": "knowledge.base",
     "Models": "perception.models",
     "Service": "interfaces.http.service",
+    **dict.fromkeys(("Attention", "Calibration", "RoomMap"), "perception.attention"),
+    **dict.fromkeys(("Camera", "Focus"), "knowledge.cameras"),
     **dict.fromkeys(("parse", "see", "speak"), "knowledge.standalone"),
     **dict.fromkeys(("Grant", "Tokens"), "store.tokens"),
 }
@@ -33,14 +42,19 @@ _LOADED_ON_USE = {
 __all__ = [
     "AccessError",
     "Added",
+    "Attention",
+    "Calibration",
+    "Camera",
     "Carried",
     "Category",
     "Change",
     "Command",
     "CypherResult",
+    "DRASiW",
     "DepthPhoto",
     "Episode",
     "Event",
+    "Focus",
     "Found",
     "FusionARTMAP",
     "Goal",
@@ -50,10 +64,13 @@ __all__ = [
     "ModelError",
     "Models",
     "Ownership",
+    "PrivacyRule",
+    "PrivacyState",
     "QueryResult",
     "Question",
     "Reason",
     "Reply",
+    "RoomMap",
     "Service",
     "Standing",
     "Statement",
@@ -62,6 +79,7 @@ __all__ = [
     "UnreachableError",
     "Watched",
     "WhoseError",
+    "WiSARD",
     "parse",
     "see",
     "speak",

@@ -1,8 +1,10 @@
 """The commands that look at photos and video."""
 
+import signal
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import nullcontext
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -20,23 +22,27 @@ commands = click.Group()
 @commands.command()
 @click.argument("sources", nargs=-1, required=True)
 @click.option("--person", help="Who the recording shows.")
-@click.option("--place", help="Where the camera is.")
+@click.option("--place", "places", multiple=True, help="Where the camera is. Give it once, or once for each source.")
 @click.option("--start", metavar="TIME", help="When the recording began. By default, the file's own time.")
-def watch(sources: tuple[str, ...], **about: Any) -> None:
-    """Learn from video files, or from a webcam's number until Ctrl-C.
+@click.option("--show", is_flag=True, help="Open a window with what is seen.")
+@click.option("--save", metavar="FILE.mp4", help="Keep a video of what is seen. Without this, none is kept.")
+def watch(sources: tuple[str, ...], places: tuple[str, ...], **about: Any) -> None:
+    """Learn from videos and folders of pictures, or from webcams' numbers and streams' addresses until Ctrl-C.
 
     Example: whose watch breakfast.mp4 --person ann --place kitchen
     """
     if about["start"] and len(sources) > 1:
         raise click.UsageError("--start belongs to one recording; watch them one at a time")
+    if len(places) not in (0, 1, len(sources)):
+        raise click.UsageError(f"there are {len(places)} places for {len(sources)} sources; give one, or one for each")
     for source in sources:
         _check_source(source)
-    total = whose.Watched(0, 0, 0)
-    with shared_knowledge_base(create=True) as kb:
-        for source in sources:
-            with progress_bar(source, "frames") as progress:
-                total += kb.watch(source, **about, progress=progress)
-    show(total, display.watched)
+    cameras = map(whose.Camera, sources, cycle(places or [None]))
+    # A service manager ends a program with SIGTERM.
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    with shared_knowledge_base(create=True) as kb, progress_bar("Watching", "frames") as progress:
+        watched = kb.watch(*cameras, **about, progress=progress)
+    show(watched, display.watched)
 
 
 @commands.command()
@@ -93,8 +99,9 @@ def _home_if_any() -> whose.KnowledgeBase | None:
 
 
 def _check_source(source: str) -> None:
-    if not source.isdecimal():
-        _FILE.convert(source, None, None)
+    """Before a home is made for it. An address is left to be read by what can keep its password out of messages."""
+    if not source.isdecimal() and not set(source) & set(":@?"):
+        click.Path(exists=True).convert(str(Path(source).expanduser()), None, None)
 
 
 def _drawings(photos: Sequence[str], folder: Path) -> list[Path]:

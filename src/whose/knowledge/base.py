@@ -2,6 +2,7 @@
 
 import json
 import os
+import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import timedelta
@@ -12,6 +13,7 @@ from typing import IO, TYPE_CHECKING, Any
 from whose.adapters import files
 from whose.adapters.logs import Log, read_log
 from whose.errors import StoreError, UnreachableError
+from whose.knowledge.cameras import Camera, Focus, Wishes
 from whose.knowledge.copies import Copies, Format, format_for
 from whose.knowledge.extras import needing_speech, needing_vision
 from whose.knowledge.intake import Intake
@@ -51,8 +53,10 @@ from whose.store.sandbox.jobs import Sparql
 
 if TYPE_CHECKING:
     from whose.adapters.photos import Photo
+    from whose.adapters.sources import Watchable
     from whose.knowledge.enrolling import Enrolment
     from whose.knowledge.watching import Watching
+    from whose.perception.attention import RoomMap
 
 
 class KnowledgeBase(Front):
@@ -119,18 +123,25 @@ class KnowledgeBase(Front):
 
     def watch(
         self,
-        source: str | os.PathLike[str] | int,
-        *,
+        source: "Watchable | Camera",
+        *more: "Watchable | Camera",
         person: str | None = None,
         place: str | None = None,
         start: Time | None = None,
         progress: Progress | None = None,
+        show: bool = False,
+        save: str | os.PathLike[str] | None = None,
+        until: threading.Event | None = None,
+        on_focus: Callable[[Focus], object] | None = None,
+        room: "RoomMap | None" = None,
     ) -> Watched:
-        """Learn from a video file, or from the webcam with this number until interrupted.
+        """Learn from videos, folders of pictures, webcams and streams, all at once, until they end or `until` is set.
 
-        `person` says who a recording shows, and `start` when it was made.
+        `person` says who a recording shows, and `start` when it was made. `show` and `save` draw what is seen.
+        `on_focus` is told what is most worth a look: with calibrated cameras, also where that is in the `room`.
         """
-        return self._watching.watch(source, person, place, start, progress)
+        wishes = Wishes(person, place, start, progress, show, save, until, on_focus, room)
+        return self._watching.watch([source, *more], wishes)
 
     def enroll(self, name: str, photos: "Photo | Sequence[Photo]", *, category: str | None = None) -> None:
         """Learn a person's face, or with a category an item's looks."""
@@ -141,7 +152,7 @@ class KnowledgeBase(Front):
         return self._enrolment().identify(photo, category)
 
     def find(self, name: str, source: "Photo | int") -> Found:
-        """Pick a person out of the crowd in a photo, a video file, or ten seconds of the webcam with this number."""
+        """Pick a person out of the crowd in a photo, a recording, or ten seconds of a webcam or stream."""
         return self._enrolment().find(name, source)
 
     def see(self, photo: "Photo", *, draw: str | os.PathLike[str] | None = None) -> list[Carried]:

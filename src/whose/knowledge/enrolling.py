@@ -3,21 +3,21 @@
 import logging
 import os
 import shlex
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import ExitStack, closing
 from typing import TypeVar
 
 import numpy as np
 
 from whose.adapters.photos import DepthPhoto, Photo, is_a_photo, read_depth, read_photo
-from whose.adapters.video import Frame, video_source
+from whose.adapters.sources import Frame, Source, open_source, together
 from whose.errors import InputError
 from whose.knowledge.known_looks import KnownLooks
 from whose.knowledge.registry import Registry
 from whose.ontology.names import Kind, is_ignored, is_made_up, tidy_name
 from whose.ontology.privacy import Photographed
 from whose.ontology.seen import Found
-from whose.ontology.times import SECOND
+from whose.ontology.times import SECOND, Milliseconds
 from whose.ontology.values import optional_name
 from whose.perception.appearance import load_embedder
 from whose.perception.categorising import Categories
@@ -26,7 +26,7 @@ from whose.perception.cutouts import Cutout
 from whose.perception.detector import load_detector
 from whose.perception.face_embedders import load_face_embedder
 from whose.perception.faces import main_face
-from whose.perception.geometry import Floats, fitted
+from whose.perception.geometry import Floats, Image, fitted
 from whose.perception.models import Models
 from whose.perception.naming_things import ThingNamer
 from whose.perception.stills import main_thing
@@ -37,7 +37,7 @@ Merge = Callable[[str, str], object]
 
 _SMALLEST_PHOTO, _LEAST_CONTRAST = 16, 8
 _SEARCHES_A_SECOND = 2
-_SEARCH_A_WEBCAM_FOR = 10 * SECOND
+_SEARCH_LIVE_FOR = 10 * SECOND
 
 _log = logging.getLogger(__name__)
 
@@ -81,11 +81,12 @@ class Enrolment:
             raise InputError(f"the face of {name} is not known; first: whose enroll {name!r} PHOTO")
         with ExitStack() as opened:
             is_a_video = False
-            if isinstance(source, np.ndarray | DepthPhoto) or (not isinstance(source, int) and is_a_photo(source)):
-                frames: Iterable[Frame] = [(0, read_photo(source))]
+            if isinstance(source, np.ndarray | DepthPhoto) or (
+                not isinstance(source, int) and _is_a_photo_file(source)
+            ):
+                frames: Iterable[tuple[Milliseconds, Image]] = [(0, read_photo(source))]
             else:
-                video, is_a_video = video_source(source, None), True
-                frames = _from_the_start(opened.enter_context(closing(video.frames(_SEARCHES_A_SECOND))), video.is_live)
+                frames, is_a_video = opened.enter_context(closing(_from_the_start(open_source(source)))), True
             find, faces = find_in_crowd(frames, model, wanted, known.faces.views)
         seconds = find.time / SECOND if find and is_a_video else None
         return Found(known.name_of(wanted), bool(find), find and find.box.rounded(), seconds, faces)
@@ -172,11 +173,20 @@ def _how_to_merge(name: str, into: str) -> str:
     return f"If they are one: whose merge {shlex.quote(name)} {shlex.quote(into)}"
 
 
-def _from_the_start(frames: Iterable[Frame], is_live: bool) -> Iterator[Frame]:
-    """With times from the first frame. A webcam has no end, so it is given one."""
+def _is_a_photo_file(source: str | os.PathLike[str]) -> bool:
+    """A camera's snapshot address ends like one."""
+    return "://" not in str(source) and is_a_photo(source)
+
+
+def _from_the_start(source: Source) -> Generator[tuple[Milliseconds, Image], None, None]:
+    """With times from the first frame. A live source has no end, so it is given one."""
     start = None
-    for time, image in frames:
-        start = time if start is None else start
-        if is_live and time - start > _SEARCH_A_WEBCAM_FOR:
-            return
-        yield time - start, image
+    with closing(together([source], _SEARCHES_A_SECOND)) as frames:
+        for _, frame in frames:
+            if isinstance(frame, Frame):
+                start = frame.time if start is None else start
+                if source.is_live and frame.time - start > _SEARCH_LIVE_FOR:
+                    return
+                yield frame.time - start, frame.image
+            elif frame and source.is_live:
+                raise InputError(f"{source.name} broke off during the search; check it, and try again")

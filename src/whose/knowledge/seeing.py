@@ -25,7 +25,7 @@ def see(photo: Photo, models: Models, known: KnownLooks | None, draw: str | os.P
     if draw is not None:
         drawings.check_target(draw)
     image, eyes = read_photo(photo), Eyes(models, known.vocabulary if known else Vocabulary())
-    scene = eyes.look(image, twice=True)
+    scene = eyes.study(image)
     burdens = carried_in(image, scene, eyes)
     people: dict[Body, str] = {}
     items: dict[Burden, str] = {}
@@ -58,7 +58,7 @@ def _people(image: Image, scene: Scene, known: KnownLooks) -> dict[Body, str]:
     if not faces or not (model := known.face_model):
         return {}
     views = {body: model.embed(image, face, thorough=True) for body, face in faces.items()}
-    ids = {body: known.whose_face([view], known.faces.views).recognised for body, view in views.items()}
+    ids = {body: known.person_with(view) for body, view in views.items()}
     return {body: known.name_of(person) for body, person in _only_once(ids).items()}
 
 

@@ -1,25 +1,30 @@
-"""Watching a video or a webcam, and recording what is seen."""
+"""Watching any number of sources at once, and recording what is seen."""
 
-import os
 import time
-from contextlib import closing, suppress
+from collections.abc import Sequence
+from contextlib import ExitStack, closing, suppress
 
-from whose.adapters.video import video_source
-from whose.errors import UnreachableError
+from whose.adapters.monitor import Monitor
+from whose.adapters.sources import Frame, Source, Watchable, open_source, together
+from whose.errors import InputError, UnreachableError
+from whose.knowledge.cameras import Camera, Focusing, Wishes
 from whose.knowledge.intake import Intake
 from whose.knowledge.known_looks import KnownLooks
+from whose.knowledge.lookout import Lookout
+from whose.knowledge.privacy_news import PrivacyNews
 from whose.knowledge.registry import Registry
+from whose.knowledge.screen import Screen
+from whose.knowledge.stopping import Stopping
 from whose.ontology.times import Time, milliseconds
-from whose.ontology.values import Progress, Watched, optional_name
+from whose.ontology.values import Sighting, Watched, optional_name
 from whose.perception.appearance import load_embedder
 from whose.perception.eyes import Eyes
 from whose.perception.models import Models
 from whose.perception.naming import Namer
 from whose.perception.unclaimed import Unclaimed
-from whose.perception.watcher import LOOKS_A_SECOND, Report, Watcher
+from whose.perception.watcher import FRAMES_A_SECOND, Watcher, warm_up
 
 _SENSOR = "camera"
-_RETRY_SECONDS = 10
 
 
 class Watching:
@@ -29,49 +34,69 @@ class Watching:
         self._registry, self._intake, self._models = registry, intake, models
         self._unclaimed = Unclaimed()
 
-    def watch(
-        self,
-        source: str | os.PathLike[str] | int,
-        person: str | None,
-        place: str | None,
-        start: Time | None,
-        progress: Progress | None,
-    ) -> Watched:
-        shown, where = optional_name(person, "person"), optional_name(place, "place")
-        video = video_source(source, None if start is None else milliseconds(start))
-        frames = video.frames(LOOKS_A_SECOND)
-        known = KnownLooks(self._registry, self._models)
-        eyes = Eyes(self._models, known.vocabulary)
-        watcher = Watcher(eyes, load_embedder(self._models.embedder), lambda: known.face_model, where)
-        namer = Namer(known, shown or None, self._unclaimed)
-        began, episodes, retry_at = time.perf_counter(), 0, 0.0
-        try:
-            with closing(frames):
-                for frame in frames:
-                    report = watcher.look(*frame)
-                    if report.people or report.handlings or (namer.waiting and time.perf_counter() > retry_at):
-                        episodes += self._record(report, known, namer)
-                        retry_at = time.perf_counter() + _RETRY_SECONDS
-                    if progress:
-                        progress(video.frames_read, video.total)
-        except KeyboardInterrupt:
-            # Ctrl-C is how a webcam is meant to end.
-            if not video.is_live:
-                raise
-        finally:
-            episodes += self._record(watcher.finish(), known, namer)
-            namer.finish()
-        if namer.waiting:
+    def watch(self, given: Sequence[Watchable | Camera], wishes: Wishes) -> Watched:
+        cameras = [each if isinstance(each, Camera) else Camera(each) for each in given]
+        shown = optional_name(wishes.person, "person") or None
+        places = [optional_name(wishes.place if each.place is None else each.place, "place") for each in cameras]
+        if wishes.start is not None and len(cameras) > 1:
+            raise InputError("a start time belongs to one recording; give each its own, or watch them one at a time")
+        focusing = Focusing(cameras, places, wishes.room, wishes.on_focus)
+        with ExitStack() as opened:
+            sources = [opened.enter_context(_opened(each, wishes.start)) for each in cameras]
+            monitor = opened.enter_context(Monitor(wishes.show, wishes.save, [each.name for each in sources]))
+            known = KnownLooks(self._registry, self._models)
+            eyes, embedder = Eyes(self._models, known.vocabulary), load_embedder(self._models.embedder)
+            warm_up()
+            lookouts = {
+                source: Lookout(
+                    source.name,
+                    Watcher(eyes, embedder, lambda: known.face_model, place),
+                    Namer(known, shown, self._unclaimed),
+                    lambda sightings: self._record(sightings, known),
+                    Screen(monitor, number, known) if wishes.show or wishes.save is not None else None,
+                    focusing.of(number),
+                )
+                for number, (source, place) in enumerate(zip(sources, places, strict=True))
+            }
+            began = time.perf_counter()
+            self._keep_watch(lookouts, known, wishes)
+            seconds = round(time.perf_counter() - began, 2)
+        if any(each.has_unnamed for each in lookouts.values()):
             raise UnreachableError(
                 "the service is out of reach, so new people and things went unnamed; watch this again"
             )
-        return Watched(video.frames_read, round(time.perf_counter() - began, 2), episodes)
+        frames, episodes = sum(each.frames_read for each in sources), sum(each.episodes for each in lookouts.values())
+        return Watched(frames, seconds, episodes)
 
-    def _record(self, report: Report, known: KnownLooks, namer: Namer) -> int:
+    def _keep_watch(self, lookouts: dict[Source, Lookout], known: KnownLooks, wishes: Wishes) -> None:
+        sources = list(lookouts)
+        total = sum(each.total or 0 for each in sources) if all(each.total for each in sources) else None
+        privacy = PrivacyNews(self._registry, known.privacy)
+        with Stopping(sources, wishes.until) as stopping, privacy, ExitStack() as ending:
+            for lookout in reversed(lookouts.values()):
+                ending.callback(lookout.finish)
+            for source, frame in ending.enter_context(closing(together(sources, FRAMES_A_SECOND))):
+                if frame is None:
+                    lookouts[source].finish()
+                elif not isinstance(frame, Frame):
+                    lookouts[source].look_away(frame.time, "no signal")
+                else:
+                    lookouts[source].see(frame, privacy.latest)
+                if wishes.progress:
+                    wishes.progress(sum(each.frames_read for each in sources), total)
+                if stopping.is_wanted:
+                    break
+
+    def _record(self, seen: list[Sighting], known: KnownLooks) -> int:
         sightings = [
             each._replace(person=known.name_of(each.person), item=known.name_of(each.item, "item"), sensor=_SENSOR)
-            for each in namer.sightings(report)
+            for each in seen
         ]
         with suppress(UnreachableError):
             known.save()
         return self._intake.record(sightings, made=known.known_at).episodes if sightings else 0
+
+
+def _opened(camera: Camera, start: Time | None) -> Source:
+    start = start if camera.start is None else camera.start
+    return open_source(camera.source, None if start is None else milliseconds(start))

@@ -223,10 +223,6 @@ class Watched:
     seconds: float
     episodes: int
 
-    def __add__(self, other: "Watched") -> "Watched":
-        seconds = round(self.seconds + other.seconds, 2)
-        return Watched(self.frames + other.frames, seconds, self.episodes + other.episodes)
-
 
 @dataclass(frozen=True)
 class Goal:

@@ -8,7 +8,7 @@ import numpy as np
 
 from whose.perception import colours
 from whose.perception.cutouts import SIZE, Cutout
-from whose.perception.foreground import Patches, salient_thing, thing_in
+from whose.perception.foreground import Patches, contrasting_thing, salient_thing, thing_in
 from whose.perception.geometry import Box, Depth, Floats, Image, cut_out, fitted, unit
 from whose.perception.networks.network import Network
 
@@ -30,9 +30,7 @@ class Embedder:
         self, image: Image, box: Box | None, wrists: Sequence[Floats] = (), depth: Depth | None = None
     ) -> Cutout:
         """The thing in a box, or with no box the most salient one."""
-        region = box.scaled(_SURROUNDINGS).clipped(Box.of(image)) if box else Box.of(image)
-        # A wrist that seems to be on the thing is behind it.
-        skin = [wrist for wrist in wrists if not box or box.scaled(0.8).distances(wrist)]
+        region, skin = _surroundings(image, box, wrists) if box else (Box.of(image), list(wrists))
         picture = cut_out(image, region, SIZE)
         patches = Patches(self._patches(picture), region.locate(np.reshape(skin, (-1, 2))))
         small = fitted(picture, _MASK_SIZE)
@@ -57,6 +55,18 @@ class Embedder:
             return features.transpose(1, 2, 0)
         side = isqrt(len(features))
         return features[-side * side :].reshape(side, side, -1)
+
+
+def cut_out_by_contrast(image: Image, box: Box, wrists: Sequence[Floats], depth: Depth | None) -> Cutout:
+    """It needs no network. It is for video, where other views make up for a poor one."""
+    region, skin = _surroundings(image, box, wrists)
+    return Cutout.of(image, region, contrasting_thing(image, box, region, skin, depth), depth)
+
+
+def _surroundings(image: Image, box: Box, wrists: Sequence[Floats]) -> tuple[Box, list[Floats]]:
+    """The region around a thing, and points on skin. A wrist that seems to be on the thing is behind it."""
+    region = box.scaled(_SURROUNDINGS).clipped(Box.of(image))
+    return region, [wrist for wrist in wrists if box.scaled(0.8).distances(wrist)]
 
 
 @cache

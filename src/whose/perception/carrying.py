@@ -47,6 +47,8 @@ def _at_anchors(box: Box, kinds: Collection[str], body: Body) -> Iterator[tuple[
     for anchor in body.anchors:
         is_worn = not _WORN_AT.get(anchor.part, frozenset()).isdisjoint(kinds)
         fits_a_hand = box.size <= _LARGEST_IN_A_HAND * anchor.limb or not _LARGE.isdisjoint(kinds)
+        # A bag that is larger than its bearer is in front of somebody far away.
+        fits_a_hand &= "bag" not in kinds or anchor.has_fingers or box.area < body.box.area
         gap = anchor.gap(box)
         if gap <= _WORN_WITHIN if is_worn else anchor.part == "hand" and fits_a_hand and anchor.touches(box):
             off_centre = float(abs(anchor.centre - box.centre).sum()) / max(anchor.limb, box.size)
@@ -68,6 +70,7 @@ def _on_the_body(box: Box, kinds: Collection[str], body: Body) -> Iterator[tuple
         if hangs and within > 0.3:
             yield _FITS_LOOSELY + 1 - within + sideways / 2, Hold(body, None, "wears")
     elif "umbrella" in kinds:
-        shelters = box.x1 < trunk.centre[0] < box.x2 and box.y1 < body.box.y1 + 0.05 * body.box.size < box.y2
+        # One in the hand comes down to the chin. A parasol ends above it.
+        shelters = box.x1 < trunk.centre[0] < box.x2 and box.y1 < body.box.y1 + 0.15 * body.box.size < box.y2
         if shelters and 0.35 < box.size / body.box.size < 1.3:
             yield _FITS_LOOSELY + sideways, Hold(body, None, "holds")

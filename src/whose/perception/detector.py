@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
+from typing import NamedTuple
 
-from whose.perception.detections import Detection
+from whose.perception.detections import PERSON, Detection
 from whose.perception.detr import Detr
 from whose.perception.geometry import Box, Image, cut_out, fitted
 from whose.perception.models import Detect
@@ -16,6 +17,16 @@ _CROPS_AT_ONCE = 4
 _SMALLEST_AREA = 16
 
 
+class Crop(NamedTuple):
+    pixels: Image
+    square: Box
+    picture: Box
+
+    @classmethod
+    def of(cls, image: Image, square: Box) -> "Crop":
+        return cls(cut_out(image, square, _CROP_SIZE), square, Box.of(image))
+
+
 class Detector:
     def __init__(self, detect: Detr | OwnDetector) -> None:
         """`detect` takes pictures of one size, and gives boxes in fractions of them."""
@@ -24,14 +35,23 @@ class Detector:
 
     def in_picture(self, image: Image, *, closer: bool = False) -> list[Detection]:
         (found,) = self._detect([fitted(image, _CLOSER if closer else _FRAME_SIZE)])
-        return _placed(found, Box.of(image), image)
+        return _placed(found, Box.of(image), Box.of(image))
 
-    def in_squares(self, image: Image, squares: Sequence[Box]) -> list[list[Detection]]:
-        """Look closely at each square. Boxes come back in the picture's own pixels."""
+    def in_window(self, image: Image, window: Box, size: int) -> list[Detection]:
+        """Things that the window cuts through are left out."""
+        left, top, right, bottom = map(round, window)
+        (found,) = self._detect([fitted(image[top:bottom, left:right], size)])
+        edges = zip(window, window.scaled(0.98), Box.of(image), strict=True)
+        inner = Box(*(edge if edge == outermost else inset for edge, inset, outermost in edges))
+        placed = _placed(found, window, Box.of(image))
+        return [each for each in placed if each.label == PERSON or each.box.inside(inner) == 1]
+
+    def in_crops(self, crops: Sequence[Crop]) -> list[list[Detection]]:
+        """Boxes come back in the pixels of the pictures that they were cut from."""
         found = []
-        for at in range(0, len(squares), _CROPS_AT_ONCE):
-            found += self._detect([cut_out(image, square, _CROP_SIZE) for square in squares[at : at + _CROPS_AT_ONCE]])
-        return [_placed(each, square, image) for each, square in zip(found, squares, strict=True)]
+        for at in range(0, len(crops), _CROPS_AT_ONCE):
+            found += self._detect([crop.pixels for crop in crops[at : at + _CROPS_AT_ONCE]])
+        return [_placed(each, crop.square, crop.picture) for each, crop in zip(found, crops, strict=True)]
 
 
 def load_detector(setting: str | Detect) -> Detector:
@@ -43,6 +63,6 @@ def _load_named(name: str) -> Detector:
     return Detector(OwnDetector.imported(name) if is_import_path(name) else Detr(name))
 
 
-def _placed(found: list[Detection], region: Box, image: Image) -> list[Detection]:
-    placed = (replace(each, box=Box.around(region.place(each.box.corners)).clipped(Box.of(image))) for each in found)
+def _placed(found: list[Detection], region: Box, picture: Box) -> list[Detection]:
+    placed = (replace(each, box=Box.around(region.place(each.box.corners)).clipped(picture)) for each in found)
     return [each for each in placed if each.box.area >= _SMALLEST_AREA]

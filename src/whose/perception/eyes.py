@@ -1,6 +1,6 @@
 """One picture in: the people in it, the things, and who carries which."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from scipy.special import softmax
@@ -9,22 +9,23 @@ from whose.ontology.categories import Vocabulary
 from whose.perception.bodies import Anchor, Body, find_bodies
 from whose.perception.carrying import Hold, hold_on
 from whose.perception.categorising import Categories, Votes
+from whose.perception.close_ups import CloseUp
 from whose.perception.detections import PERSON, Detection
-from whose.perception.detector import load_detector
+from whose.perception.detector import Crop, load_detector
 from whose.perception.faces import face_of
 from whose.perception.geometry import Box, Floats, Image
 from whose.perception.labeller import load_labeller
 from whose.perception.landmarks import load_landmarker
 from whose.perception.models import Models
-from whose.perception.worn import Worn, look_for_worn
+from whose.perception.worn import Spots, Worn, look_for_worn
+
+ChooseHands = Callable[[Sequence[Anchor]], list[Anchor]]
+"""From the free hands to those at which to look closely."""
 
 _SHORTEST_ARM_TO_SEARCH = 16
 _FURNITURE = frozenset(
     {"bed", "bench", "chair", "couch", "dining table", "oven", "refrigerator", "sink", "toilet", "tv"}
 )
-_CLOSE_UP = 1.4
-_SMALLEST_CLOSE_UP = 0.15
-"""Of the picture's longer side: a few pixels, blown up, look like nothing."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,9 +61,35 @@ class Eyes:
         self.enough = self._detector.enough
         """The detector's score from which a find is likelier true than false."""
 
-    def look(self, image: Image, *, twice: bool = False) -> Scene:
-        """`twice` detects at a larger scale too. It is for a photo, which has no next frame to bear a find out."""
-        found = [self._detector.in_picture(image), *([self._detector.in_picture(image, closer=True)] if twice else [])]
+    def study(self, photo: Image) -> Scene:
+        """A photo has no next frame to bear a find out, so it is searched at two scales, and at every hand."""
+        found = [self._detector.in_picture(photo), self._detector.in_picture(photo, closer=True)]
+        return self.with_worn(photo, self._scene(photo, found, list))
+
+    def glance(self, frame: Image, window: Box, size: int, choose_hands: ChooseHands) -> Scene:
+        """Of a part of a frame, and without what is worn."""
+        return self._scene(frame, [self._detector.in_window(frame, window, size)], choose_hands)
+
+    def with_worn(self, image: Image, scene: Scene, but: Spots = ()) -> Scene:
+        holds = ((each.box, each.hold) for each in scene.things)
+        detected = [box for box, hold in holds if hold and hold.anchor and hold.relation == "wears"]
+        worn = look_for_worn(image, scene.bodies, self._labeller, but)
+        worn = [each for each in worn if not any(each.box.iou(box) > 0.1 for box in detected)]
+        # To the detector, a watch is a clock in a hand.
+        return Scene(scene.bodies, [each for each in scene.things if not self._is_only_worn(each, worn)], worn)
+
+    def second_look(self, close_ups: Sequence[CloseUp]) -> list[Votes]:
+        """What the detector takes each for. Its mistakes seldom survive a change of scale."""
+        found = self._detector.in_crops([each.wide for each in close_ups])
+        return [self._votes_at(each.box, detections) for each, detections in zip(close_ups, found, strict=True)]
+
+    def second_opinion(self, close_ups: Sequence[CloseUp]) -> list[Votes]:
+        """What the classifier takes each for."""
+        logits = self._labeller.logits([each.tight for each in close_ups])
+        scores = (zip(self._labeller.labels, softmax(row).tolist(), strict=True) for row in logits)
+        return [self.categories.votes(pair for pair in each if pair[1] > 0.01) for each in scores]
+
+    def _scene(self, image: Image, found: Sequence[Sequence[Detection]], choose_hands: ChooseHands) -> Scene:
         bodies = find_bodies(image, found[0], 0.8 * self.enough, self._landmarker)
         for body in bodies:
             body.face = face_of(image, body)
@@ -70,27 +97,11 @@ class Eyes:
 
         held = [thing.box for thing in things if thing.hold and thing.hold.relation == "holds"]
         free = [hand for body in bodies for hand in body.hands if not any(hand.touches(box) for box in held)]
-        for thing in self._things([self._search_around(image, free)], bodies):
+        chosen = choose_hands([hand for hand in free if hand.limb >= _SHORTEST_ARM_TO_SEARCH])
+        for thing in self._things([self._search_around(image, chosen)], bodies):
             if thing.hold and thing.hold.anchor in free and not any(_same(thing.box, other.box) for other in things):
                 things.append(thing)
-
-        detected = [each.box for each in things if each.hold and each.hold.anchor and each.hold.relation == "wears"]
-        worn = look_for_worn(image, bodies, self._labeller)
-        worn = [each for each in worn if not any(each.box.iou(box) > 0.1 for box in detected)]
-        # To the detector, a watch is a clock in a hand.
-        return Scene(bodies, [each for each in things if not self._is_only_worn(each, worn)], worn)
-
-    def second_look(self, image: Image, boxes: Sequence[Box]) -> list[Votes]:
-        """What each box holds, judged from a close-up. A detector's mistakes seldom survive a change of scale."""
-        smallest = _SMALLEST_CLOSE_UP * Box.of(image).size
-        squares = [Box.square(box.centre, max(box.size * _CLOSE_UP, smallest)) for box in boxes]
-        return [self._votes_at(*each) for each in zip(boxes, self._detector.in_squares(image, squares), strict=True)]
-
-    def second_opinion(self, image: Image, boxes: Sequence[Box]) -> list[Votes]:
-        """What the classifier takes each box for."""
-        logits = self._labeller.logits(image, [Box.square(box.centre, box.size * 1.2) for box in boxes])
-        scores = (zip(self._labeller.labels, softmax(row).tolist(), strict=True) for row in logits)
-        return [self.categories.votes(pair for pair in each if pair[1] > 0.01) for each in scores]
+        return Scene(bodies, things, [])
 
     def _things(self, looks: Sequence[Sequence[Detection]], bodies: Sequence[Body]) -> list[Thing]:
         things: list[Thing] = []
@@ -107,13 +118,13 @@ class Eyes:
 
     def _search_around(self, image: Image, hands: Sequence[Anchor]) -> list[Detection]:
         """Small things that the whole picture misses are found in a crop around a free hand."""
-        squares = [Box.square(hand.centre, hand.limb * 2.5) for hand in hands if hand.limb >= _SHORTEST_ARM_TO_SEARCH]
+        crops = [Crop.of(image, Box.square(hand.centre, hand.limb * 2.5)) for hand in hands]
         return [
             each
-            for square, found in zip(squares, self._detector.in_squares(image, squares), strict=True)
+            for crop, found in zip(crops, self._detector.in_crops(crops), strict=True)
             for each in found
             # What the crop or the picture cuts off is mostly a part of something else.
-            if each.certainty >= self.enough and each.box.inside(square.clipped(Box.of(image)).scaled(0.97)) == 1
+            if each.certainty >= self.enough and each.box.inside(crop.square.clipped(crop.picture).scaled(0.97)) == 1
         ]
 
     def _is_only_worn(self, thing: Thing, worn: Sequence[Worn]) -> bool:

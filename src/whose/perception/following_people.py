@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from whose.ontology.times import Milliseconds
-from whose.perception.appearance import Embedder
 from whose.perception.bodies import Body
 from whose.perception.colours import colours_in
 from whose.perception.eyes import Scene
@@ -12,7 +11,7 @@ from whose.perception.face_embedders import FaceEmbedder
 from whose.perception.geometry import Floats, Image
 from whose.perception.outfits import clothes_of
 from whose.perception.tracker import Seen, Tracker, is_in_the_clear, step_cost
-from whose.perception.tracks import PersonTrack, is_due
+from whose.perception.tracks import PersonTrack
 
 _ENOUGH_FACE_VIEWS = 30
 _MOST_OUTFIT_VIEWS = 8
@@ -23,8 +22,8 @@ _LAST_RESORT = 10
 class PeopleFollower:
     """`faces` gives the face model when a face is first seen, or None if there is none."""
 
-    def __init__(self, embedder: Embedder, faces: Callable[[], FaceEmbedder | None]) -> None:
-        self._embedder, self._faces = embedder, faces
+    def __init__(self, faces: Callable[[], FaceEmbedder | None]) -> None:
+        self._faces = faces
         self.tracker = Tracker(PersonTrack)
 
     def follow(self, time: Milliseconds, image: Image, scene: Scene) -> dict[Body, PersonTrack]:
@@ -35,7 +34,7 @@ class PeopleFollower:
             if self._is_another_face(faces[number], track):
                 return None
             step = step_cost(track, time, seen[number])
-            return _same_place_cost(track, seen[number]) if step is None else step
+            return _same_place_cost(track, time, seen[number]) if step is None else step
 
         tracks = dict(zip(scene.bodies, self.tracker.follow(time, seen, cost), strict=True))
         for (body, track), view in zip(tracks.items(), faces, strict=True):
@@ -43,9 +42,9 @@ class PeopleFollower:
             track.looks_in_front += body.box.area >= _MUCH_LARGER * max((box.area for box in others), default=0)
             if view is not None and len(track.views) < _ENOUGH_FACE_VIEWS:
                 track.views.append(view)
-            if is_due(len(track.outfit), track.looks, _MOST_OUTFIT_VIEWS) and is_in_the_clear(body.trunk, others):
+            if len(track.outfit) + len(track.cutouts) < _MOST_OUTFIT_VIEWS and is_in_the_clear(body.trunk, others):
                 clothes = clothes_of(image, body, [thing.box for thing in scene.things if thing.hold])
-                track.outfit += self._embedder.views([clothes] if clothes else [])
+                track.cutouts += [clothes] if clothes else []
         return tracks
 
     def _is_another_face(self, view: Floats | None, track: PersonTrack) -> bool:
@@ -58,8 +57,8 @@ class PeopleFollower:
         return model.embed(image, face) if face and face.is_clear and (model := self._faces()) else None
 
 
-def _same_place_cost(track: PersonTrack, seen: Seen) -> float | None:
+def _same_place_cost(track: PersonTrack, time: Milliseconds, seen: Seen) -> float | None:
     """The box of somebody who is seen in part jumps in size and colour, and is theirs if they are alone."""
-    overlaps = max(seen.box.inside(track.box), track.box.inside(seen.box)) > 0.7
+    overlaps = any(max(seen.box.inside(box), box.inside(seen.box)) > 0.7 for box in (track.box, track.followed) if box)
     is_alone = not any(not other.ended for other in track.beside)
-    return _LAST_RESORT if overlaps and is_alone and track.missed <= 1 else None
+    return _LAST_RESORT if overlaps and is_alone and track.missed <= 1 and track.is_unbroken(time) else None

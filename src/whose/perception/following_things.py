@@ -3,16 +3,17 @@
 from collections.abc import Mapping
 
 from whose.ontology.times import Milliseconds
-from whose.perception.appearance import Embedder
+from whose.perception.appearance import cut_out_by_contrast
 from whose.perception.bodies import Body
+from whose.perception.close_ups import CloseUp
 from whose.perception.colours import colours_in
 from whose.perception.eyes import Eyes, Scene, Thing
-from whose.perception.geometry import Depth, Image
+from whose.perception.geometry import Box, Depth, Image
 from whose.perception.tracker import Seen, Tracker, step_cost
-from whose.perception.tracks import Carry, PersonTrack, ThingTrack, WornTrack, is_due
+from whose.perception.tracks import Carry, PersonTrack, ThingTrack, WornTrack
 
 _MOST_VIEWS = 12
-_VIEWS_OF_A_NEIGHBOUR = 3
+_VIEWS_OF_A_NEIGHBOUR = 2
 _MOST_NEIGHBOURS = 3
 _LIKE_IN_COLOUR = 0.85
 _SMALLEST_WORN = 20
@@ -20,30 +21,35 @@ _SMALLEST_WORN = 20
 
 
 class ThingFollower:
-    def __init__(self, eyes: Eyes, embedder: Embedder) -> None:
-        self._eyes, self._embedder = eyes, embedder
+    def __init__(self, eyes: Eyes) -> None:
+        self._eyes = eyes
         self.detected, self.worn = Tracker(ThingTrack), Tracker(WornTrack)
 
     def follow(
-        self, time: Milliseconds, image: Image, depth: Depth | None, scene: Scene, people: Mapping[Body, PersonTrack]
+        self,
+        time: Milliseconds,
+        image: Image,
+        depth: Depth | None,
+        scene: Scene,
+        people: Mapping[Body, PersonTrack],
+        window: Box,
     ) -> None:
-        tracks = self._follow_detected(time, image, scene.things, people)
-        due = [(thing, track) for thing, track in tracks.items() if thing.hold and _is_due(track)]
-        boxes = [thing.box for thing, _ in due]
-        judged = zip(due, self._eyes.second_look(image, boxes), self._eyes.second_opinion(image, boxes), strict=True)
-        for (thing, track), close_up, opinion in judged:
-            track.votes.append(thing.votes)
-            track.close_ups.append(close_up)
-            track.opinions.append(opinion)
-        to_view = (
-            [track for _, track in due] + self._note_neighbours(tracks) + self._follow_worn(time, image, scene, people)
-        )
-        cutouts = [self._embedder.cut_out(image, track.box, scene.wrists, depth) for track in to_view]
-        for track, view in zip(to_view, self._embedder.views(cutouts), strict=True):
-            track.views.append(view)
+        bare = [(body, category) for body, person in people.items() for category in person.known_to_lack(time)]
+        scene = self._eyes.with_worn(image, scene, but=bare)
+        tracks = self._follow_detected(time, image, scene.things, people, window)
+        held = [(thing, track) for thing, track in tracks.items() if thing.hold]
+        for thing, track in held:
+            if len(track.votes) < _MOST_VIEWS:
+                track.votes.append(thing.votes)
+            if len(track.close_ups) + len(track.unjudged) < _MOST_VIEWS:
+                track.unjudged.append(CloseUp.of(image, thing.box))
+        carried = [track for _, track in held] + self._follow_worn(time, image, scene, people)
+        for track in (*carried, *self._note_neighbours(tracks)):
+            if len(track.views) + len(track.cutouts) < _MOST_VIEWS:
+                track.cutouts.append(cut_out_by_contrast(image, track.box, scene.wrists, depth))
 
     def _follow_detected(
-        self, time: Milliseconds, image: Image, things: list[Thing], people: Mapping[Body, PersonTrack]
+        self, time: Milliseconds, image: Image, things: list[Thing], people: Mapping[Body, PersonTrack], window: Box
     ) -> dict[Thing, ThingTrack]:
         seen = [Seen(thing.box, colours_in(image, thing.box)) for thing in things]
 
@@ -54,10 +60,12 @@ class ThingFollower:
             if track.carrier is not people[hold.body]:
                 return None
             # It may have turned another colour to the camera, but no hand swaps things from one look to the next.
-            return step_cost(track, time, seen[number], track.carrier.velocity, any_colour=not track.missed)
+            is_the_same = not track.missed and track.is_unbroken(time)
+            return step_cost(track, time, seen[number], track.carrier.velocity, any_colour=is_the_same)
 
-        tracks = dict(zip(things, self.detected.follow(time, seen, cost), strict=True))
+        tracks = dict(zip(things, self.detected.follow(time, seen, cost, window), strict=True))
         for thing, track in tracks.items():
+            track.was_put_down = not thing.hold
             if hold := thing.hold:
                 track.carry(people[hold.body], Carry(time, hold.relation), hold.is_fast)
                 track.looks_larger_than_fingers += bool(hold.anchor and thing.box.size > hold.anchor.limb / 2)
@@ -71,14 +79,15 @@ class ThingFollower:
                 alike = other.label == thing.label and beside.colours @ track.colours >= _LIKE_IN_COLOUR
                 if alike and beside in track.beside and not other.hold and len(track.neighbours) < _MOST_NEIGHBOURS:
                     track.neighbours[beside] = None
-                if beside in track.neighbours and not other.hold and len(beside.views) < _VIEWS_OF_A_NEIGHBOUR:
+                lacks_views = len(beside.views) + len(beside.cutouts) < _VIEWS_OF_A_NEIGHBOUR
+                if beside in track.neighbours and not other.hold and lacks_views:
                     unviewed[beside] = None
         return list(unviewed)
 
     def _follow_worn(
         self, time: Milliseconds, image: Image, scene: Scene, people: Mapping[Body, PersonTrack]
     ) -> list[ThingTrack]:
-        """These go wherever their wearer goes. Gives those that are due for a view."""
+        """These go wherever their wearer goes."""
         spots = [each for each in scene.worn if each.box.size >= _SMALLEST_WORN]
         worn = [each for each in spots if each.is_there]
 
@@ -89,12 +98,11 @@ class ThingFollower:
         for each, track in zip(worn, tracks, strict=True):
             track.carry(people[each.body], Carry(time, "wears"), is_fast=True)
             track.category = each.category
+        live = {(track.carrier, track.category): track for track in self.worn.live}
         for spot in spots:
-            for track in self.worn.live:
-                if track.carrier is people[spot.body] and spot.category == track.category:
-                    track.confidences.append(spot.confidence)
-        return [track for track in tracks if _is_due(track)]
-
-
-def _is_due(track: ThingTrack) -> bool:
-    return is_due(len(track.views), track.looks_carried, _MOST_VIEWS)
+            if worn_there := live.get((people[spot.body], spot.category)):
+                worn_there.confidences.append(spot.confidence)
+        for spot in scene.worn:
+            if (people[spot.body], spot.category) not in live:
+                people[spot.body].note_spot(spot.category, time, spot.confidence)
+        return list(tracks)

@@ -1,7 +1,8 @@
 """Boxes, and cutting them out of pictures."""
 
+import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import cv2
 import numpy as np
@@ -13,6 +14,8 @@ Floats = NDArray[np.float32]
 Mask = NDArray[np.bool_]
 Views = Sequence[Floats] | Floats
 """Embeddings of one face or thing, a row each."""
+
+_Cell = TypeVar("_Cell", bound=np.generic)
 
 GREY = 124, 116, 104
 
@@ -66,6 +69,10 @@ class Box(NamedTuple):
     def clipped(self, to: "Box") -> "Box":
         return Box(max(self.x1, to.x1), max(self.y1, to.y1), min(self.x2, to.x2), min(self.y2, to.y2))
 
+    def moved_by(self, affine: Floats) -> "Box":
+        corners = np.array(self).reshape(2, 2) @ affine[:, :2].T + affine[:, 2]
+        return Box.around(corners)
+
     def iou(self, other: "Box") -> float:
         shared = self.clipped(other).area
         return shared / (self.area + other.area - shared or 1)
@@ -111,6 +118,12 @@ def fitted(image: Image, longest: int) -> Image:
     width, height = np.maximum(Box.of(image).extent * longest / Box.of(image).size, 1).round()
     method = cv2.INTER_AREA if longest < Box.of(image).size else cv2.INTER_LINEAR
     return np.asarray(cv2.resize(image, (int(width), int(height)), interpolation=method), np.uint8)
+
+
+def part_of(cells: NDArray[_Cell], box: Box, image: Image) -> NDArray[_Cell]:
+    """The cells that a box touches, of a map that covers the picture. It is a view, and can be written."""
+    (left, top), (right, bottom) = Box.of(image).locate(box.corners).clip(0, 1) * cells.shape[::-1]
+    return cells[int(top) : math.ceil(bottom), int(left) : math.ceil(right)]
 
 
 def unit(vector: Floats) -> Floats:

@@ -6,11 +6,12 @@ from functools import cache
 import numpy as np
 
 from whose.errors import ModelError
-from whose.perception.geometry import Box, Floats, Image, cut_out
+from whose.perception.geometry import Floats, Image
 from whose.perception.networks.network import Network
 
+CROP_SIZE = 192
+
 _SETTING = "WHOSE_CLASSIFIER"
-_CROP_SIZE = 192
 _AT_ONCE = 16
 
 
@@ -19,9 +20,8 @@ class Labeller:
         self._name, self._network = name, Network(name, "classifier")
         self.labels = [label.split(",")[0].lower() for _, label in sorted(self._network.labels.items())]
 
-    def logits(self, image: Image, squares: Sequence[Box]) -> Floats:
-        """A row for each square, and a column for each label. A row's mean is 0."""
-        crops = [cut_out(image, square, _CROP_SIZE) for square in squares]
+    def logits(self, crops: Sequence[Image]) -> Floats:
+        """A row for each crop of `CROP_SIZE`, and a column for each label. A row's mean is 0."""
         batches = [self._network(crops[at : at + _AT_ONCE])[0] for at in range(0, len(crops), _AT_ONCE)]
         logits: Floats = np.concatenate([np.empty((0, len(self.labels)), np.float32), *batches])
         return np.asarray(logits - logits.mean(axis=1, keepdims=True), np.float32)

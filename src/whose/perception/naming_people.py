@@ -40,7 +40,7 @@ class PersonNamer:
         if not (home.ignored or was_ignored) or (person.is_forgotten and not was_ignored):
             return None
         face = home.whose_face(person.views, home.faces.views) if person.views else _NO_FACE
-        said = home.ignored_as(shown) if shown and _is_in_front(person) else None
+        said = home.ignored_as(shown) if shown and person.is_in_front else None
         if face.recognised and not (said and home.is_unnamed(face.recognised)):
             certain = face.recognised if is_ignored(face.recognised) else None
             person.is_forgotten = bool(certain)
@@ -121,7 +121,7 @@ class PersonNamer:
 
     def _said_to_be(self, person: PersonTrack) -> str | None:
         """The user's word, unless this cannot be the person whom they meant."""
-        if not self._shown or not _is_in_front(person) or self._home.ignored_as(self._shown):
+        if not self._shown or not person.is_in_front or self._home.ignored_as(self._shown):
             return None
         meant = self._home.id_for(self._shown)
         was_forgotten = self._shown_was_known and not self._home.present_id("person", self._shown)
@@ -140,7 +140,3 @@ class PersonNamer:
             return self._home.person(shown)
         self._warn(f"This face is known as {name}'s, so it was recorded as {name} and not as {shown}.")
         return recognised
-
-
-def _is_in_front(person: PersonTrack) -> bool:
-    return 2 * person.looks_in_front >= person.looks

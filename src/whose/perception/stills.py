@@ -11,6 +11,7 @@ from whose.ontology.values import Relation
 from whose.perception.appearance import Embedder
 from whose.perception.bodies import Body
 from whose.perception.categorising import Categories, mean_votes
+from whose.perception.close_ups import CloseUp
 from whose.perception.cutouts import Cutout
 from whose.perception.detector import Detector
 from whose.perception.eyes import Eyes, Scene
@@ -53,15 +54,16 @@ def main_thing(
 
 def _detected(image: Image, scene: Scene, eyes: Eyes) -> Iterator[Burden]:
     held = [(thing, thing.hold) for thing in scene.things if thing.hold and sum(thing.votes.values()) >= eyes.enough]
-    for (thing, hold), close_up in zip(held, eyes.second_look(image, [thing.box for thing, _ in held]), strict=True):
-        looks = [thing.votes, *thing.also, close_up]
+    close_ups = [CloseUp.of(image, thing.box) for thing, _ in held]
+    for (thing, hold), close_up, second in zip(held, close_ups, eyes.second_look(close_ups), strict=True):
+        looks = [thing.votes, *thing.also, second]
         if not (category := eyes.categories.leader(mean_votes(looks))):
             continue
         confidence = sorted(eyes.categories.support(votes, category) for votes in looks)[-2]
         if category != ROOT and confidence >= eyes.enough:
             yield Burden(hold.body, category, hold.relation, thing.box, confidence)
         elif category == ROOT and confidence >= eyes.enough and hold.relation == "holds":
-            (opinion,) = eyes.second_opinion(image, [thing.box])
+            (opinion,) = eyes.second_opinion([close_up])
             yield Burden(hold.body, eyes.categories.refined(category, opinion), "holds", thing.box, confidence)
 
 

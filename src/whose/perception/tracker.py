@@ -35,9 +35,16 @@ class Tracker(Generic[T]):
         self.live: list[T] = []
 
     def follow(
-        self, time: Milliseconds, seen: Sequence[Seen], cost: Callable[[int, T], float | None] | None = None
+        self,
+        time: Milliseconds,
+        seen: Sequence[Seen],
+        cost: Callable[[int, T], float | None] | None = None,
+        window: Box | None = None,
     ) -> list[T]:
-        """The track of each. `cost` is that of continuing a track with a numbered one, or None if it cannot be."""
+        """The track of each. `cost` is that of continuing a track with a numbered one, or None if it cannot be.
+
+        What lies outside the `window` was not looked for, and so is not missed.
+        """
         costs = np.full((len(seen), len(self.live)), _IMPOSSIBLE)
         for (row, column), _ in np.ndenumerate(costs):
             track = self.live[column]
@@ -49,7 +56,7 @@ class Tracker(Generic[T]):
 
         self.live += [track for track in tracks if not track.looks]
         for track in self.live:
-            track.missed += 1
+            track.missed += not window or (track.followed or track.box).inside(window) > 0.9
         for track, now in zip(tracks, seen, strict=True):
             _continue(track, time, now, is_in_the_clear(now.box, [each.box for each in seen if each is not now]))
         for track in tracks:
@@ -63,7 +70,7 @@ class Tracker(Generic[T]):
         return tracks
 
     def end_lost(self, time: Milliseconds) -> list[T]:
-        return self._end([t for t in self.live if t.missed >= _LOST_AFTER_LOOKS or time - t.last_seen > _LOST_AFTER])
+        return self._end([track for track in self.live if _is_lost(track, time)])
 
     def end_all(self) -> list[T]:
         return self._end(self.live)
@@ -84,6 +91,8 @@ def step_cost(
     off_course, step = (
         np.linalg.norm(seen.box.centre - at) / max(seen.box.size, track.box.size) for at in (expected, track.box.centre)
     )
+    if track.followed:
+        off_course = min(off_course, np.linalg.norm(seen.box.centre - track.followed.centre) / track.box.size)
     growth = abs(float(np.log(seen.box.size / track.box.size)))
     likeness = float(seen.colours @ track.colours)
     if min(off_course, step) > _FURTHEST_STEP or growth > np.log(2) or not (any_colour or likeness >= _SAME_COLOURS):
@@ -94,6 +103,10 @@ def step_cost(
 def is_in_the_clear(box: Box, others: Sequence[Box]) -> bool:
     """Else it may show another's colours."""
     return all(box.inside(other) < _OVERLAPPING or other.area < box.area / 2 for other in others)
+
+
+def _is_lost(track: Track, time: Milliseconds) -> bool:
+    return track.missed >= _LOST_AFTER_LOOKS or time - track.last_known > _LOST_AFTER
 
 
 def _continue(track: Track, time: Milliseconds, now: Seen, is_clear: bool) -> None:

@@ -7,12 +7,17 @@ from weakref import WeakSet
 
 import numpy as np
 
-from whose.ontology.times import Milliseconds
+from whose.ontology.times import SECOND, Milliseconds
 from whose.ontology.values import Relation
 from whose.perception.categorising import Votes
+from whose.perception.close_ups import CloseUp
+from whose.perception.cutouts import Cutout
 from whose.perception.geometry import Box, Floats
 
 _MOST_WAITING = 2_000
+_AN_INSTANT = 0.7 * SECOND
+_SURELY_BARE = 0.1
+_FIRST_REST, _LONGEST_REST = 0.9 * SECOND, 30 * SECOND
 
 
 @dataclass(eq=False)
@@ -23,17 +28,38 @@ class Track:
     velocity: Floats = field(default_factory=lambda: np.zeros(2, np.float32))
     """In pixels a millisecond."""
     last_seen: Milliseconds = 0
+    followed: Box | None = None
+    followed_at: Milliseconds = 0
+    """Where its tracker has it, unless that has lost it since the detector's last find, and when it last did."""
     looks: int = 0
     missed: int = 0
     ended: bool = False
     moved: bool = False
     views: list[Floats] = field(default_factory=list)
     """Of a person's face, or of a thing."""
+    cutouts: list[Cutout] = field(default_factory=list)
+    """Of a person's clothes, or of a thing, which are not views yet."""
     beside: "WeakSet[Track]" = field(default_factory=WeakSet)
     """Those seen at the same moment, which are therefore others."""
     identity: str | None = None
     is_forgotten: bool = False
     not_identities: set[str] = field(default_factory=set)
+
+    @property
+    def last_known(self) -> Milliseconds:
+        return max(self.last_seen, self.followed_at)
+
+    @property
+    def present_box(self) -> Box | None:
+        return self.followed
+
+    def is_unbroken(self, time: Milliseconds) -> bool:
+        """Nothing else can have taken its place since it was last seen."""
+        return self.followed is not None or time - self.last_seen <= _AN_INSTANT
+
+    def move_with_the_picture(self, camera: Floats) -> None:
+        """So that a turn of the camera is not taken for its own movement."""
+        self.first_box, self.box = self.first_box.moved_by(camera), self.box.moved_by(camera)
 
     def name(self, identity: str) -> None:
         self.identity = identity
@@ -47,6 +73,21 @@ class PersonTrack(Track):
     """Alone in the picture, or much larger than anybody else."""
     outfit: list[Floats] = field(default_factory=list)
     """Views of their clothes."""
+    bare: dict[str, tuple[Milliseconds, float]] = field(default_factory=dict)
+    """By category: when its spot was last seen to be bare, and for how long that holds."""
+
+    @property
+    def is_in_front(self) -> bool:
+        return 2 * self.looks_in_front >= self.looks
+
+    def note_spot(self, category: str, time: Milliseconds, confidence: float) -> None:
+        """A spot that stays bare is looked at ever more seldom."""
+        _, rest = self.bare.pop(category, (time, 0))
+        if confidence < _SURELY_BARE:
+            self.bare[category] = time, min(max(3 * rest, _FIRST_REST), _LONGEST_REST)
+
+    def known_to_lack(self, time: Milliseconds) -> list[str]:
+        return [category for category, (seen_at, rest) in self.bare.items() if time - seen_at < rest]
 
 
 class Carry(NamedTuple):
@@ -58,6 +99,7 @@ class Carry(NamedTuple):
 class ThingTrack(Track):
     carrier: PersonTrack | None = None
     """A thing that changes hands begins a new track."""
+    was_put_down: bool = False
     looks_carried: int = 0
     looks_held_fast: int = 0
     looks_larger_than_fingers: int = 0
@@ -65,10 +107,17 @@ class ThingTrack(Track):
     votes: list[Votes] = field(default_factory=list)
     close_ups: list[Votes] = field(default_factory=list)
     opinions: list[Votes] = field(default_factory=list)
-    """For each view: what the detector took it for, in the whole picture and close up, and what the classifier did."""
+    """What the detector took it for, in the whole picture and close up, and what the classifier did."""
+    unjudged: list[CloseUp] = field(default_factory=list)
+    for_an_opinion: list[CloseUp] = field(default_factory=list)
+    """These wait for the detector, and for the classifier."""
     neighbours: "dict[ThingTrack, None]" = field(default_factory=dict)
     """What was in view while it was carried, and might be its double."""
     unreported: deque[Carry] = field(default_factory=lambda: deque(maxlen=_MOST_WAITING))
+
+    @property
+    def is_being_carried(self) -> bool:
+        return self.carrier is not None and not self.was_put_down and self.missed <= 1
 
     def carry(self, carrier: PersonTrack, carry: Carry, is_fast: bool) -> None:
         self.carrier = carrier
@@ -83,7 +132,12 @@ class WornTrack(ThingTrack):
     confidences: deque[float] = field(default_factory=lambda: deque(maxlen=_MOST_WAITING))
     """One for each look at its spot. A bare spot counts against, so that a few mistaken looks make no hat."""
 
+    @property
+    def last_known(self) -> Milliseconds:
+        return self.carrier.last_known if self.carrier else self.last_seen
 
-def is_due(views: int, looks: int, most: int) -> bool:
-    """Whether to take another view: in every look at first, and then seldom, so that they show many sides."""
-    return views < most and (views < most / 2 or looks >= most / 2 + (views - most / 2 + 1) ** 2 * 2)
+    @property
+    def present_box(self) -> Box | None:
+        if self.missed or not (self.carrier and self.carrier.followed):
+            return None
+        return Box.around(self.box.corners + self.carrier.followed.centre - self.carrier.box.centre)

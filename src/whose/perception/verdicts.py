@@ -1,9 +1,10 @@
 """Whether a track was really carried, and of what category it is. A finding is a category and a confidence."""
 
-from statistics import fmean
+from statistics import fmean, median_low
 
 from whose.ontology.categories import ROOT
 from whose.perception.categorising import mean_votes
+from whose.perception.evidence import Evidence
 from whose.perception.eyes import Eyes
 from whose.perception.tracks import ThingTrack, WornTrack
 
@@ -17,11 +18,12 @@ _OF_ENOUGH_OVER_A_TRACK = 0.6
 """The share of the detector's usual limit that many looks need on average. Two need all of it."""
 
 
-def handled_as(track: ThingTrack, eyes: Eyes) -> Finding | None:
+def handled_as(track: ThingTrack, eyes: Eyes, evidence: Evidence) -> Finding | None:
     # A hand that passes in front of a cup does not move it, nor stay closed around it.
     held_fast = track.looks_held_fast >= _ALWAYS * track.looks
     if track.looks_carried < _FEWEST_LOOKS or not (track.moved or held_fast):
         return None
+    evidence.look_closely(track)
     categories, scales = eyes.categories, [mean_votes(track.votes), mean_votes(track.close_ups)]
     if not (category := categories.leader(mean_votes(scales))):
         return None
@@ -36,6 +38,7 @@ def handled_as(track: ThingTrack, eyes: Eyes) -> Finding | None:
     # Something is there. It might be a tap or a door's handle, unless it is taken along.
     if not track.moved or track.looks_larger_than_fingers < _FEWEST_LOOKS_AT_THE_UNCERTAIN:
         return None
+    evidence.ask_the_classifier(track)
     category = categories.refined(ROOT, mean_votes(track.opinions))
     whole, close = (categories.support(votes, ROOT) / eyes.enough for votes in scales)
     is_there = whole >= _ALWAYS and (close >= _NOW_AND_THEN or category != ROOT)
@@ -43,6 +46,6 @@ def handled_as(track: ThingTrack, eyes: Eyes) -> Finding | None:
 
 
 def worn_as(track: WornTrack) -> Finding | None:
-    confidence = fmean(track.confidences)
+    confidence = median_low(track.confidences)
     is_sure = track.looks >= _FEWEST_LOOKS_AT_THE_UNCERTAIN and confidence >= _SURELY_WORN
     return (track.category, round(confidence, 3)) if is_sure else None

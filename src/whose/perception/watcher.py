@@ -1,19 +1,31 @@
 """From frames to handlings: who carried what, decided over a track and not over a frame."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
+
+import numpy as np
 
 from whose.ontology.times import SECOND, Milliseconds
 from whose.perception.appearance import Embedder
+from whose.perception.attention import Attended, Attention, Motion, Movement
+from whose.perception.categorising import mean_votes
+from whose.perception.evidence import Evidence
 from whose.perception.eyes import Eyes
 from whose.perception.face_embedders import FaceEmbedder
+from whose.perception.face_finder import load_face_finder
 from whose.perception.following_people import PeopleFollower
 from whose.perception.following_things import ThingFollower
-from whose.perception.geometry import Depth, Image
-from whose.perception.tracks import Carry, PersonTrack, ThingTrack, WornTrack
-from whose.perception.verdicts import handled_as, worn_as
+from whose.perception.geometry import Box, Depth, Image
+from whose.perception.glances import Glance, Glances
+from whose.perception.hand_search import HandSearch
+from whose.perception.pursuit import Pursuit
+from whose.perception.tracks import Carry, PersonTrack, ThingTrack, Track, WornTrack
+from whose.perception.verdicts import Finding, handled_as, worn_as
+from whose.perception.wisard.tracker import DRASiW
 
-LOOKS_A_SECOND = 3
+FRAMES_A_SECOND = 10
+"""What attention and the trackers are given. The networks see far fewer."""
 
 _REPORT_EVERY = 30 * SECOND
 
@@ -32,38 +44,99 @@ class Report(NamedTuple):
     handlings: list[Handling]
 
 
+def warm_up() -> None:
+    """Load what would otherwise hold up the first look at somebody."""
+    picture = np.random.default_rng(0).integers(0, 256, (64, 64, 3), np.uint8)
+    DRASiW(picture, (16, 16, 48, 48)).follow(picture)
+    load_face_finder()
+
+
 class Watcher:
     """Follows one source. `faces` gives the face model when a face is first seen, or None if there is none."""
 
     def __init__(self, eyes: Eyes, embedder: Embedder, faces: Callable[[], FaceEmbedder | None], place: str) -> None:
-        self._eyes, self._place = eyes, place
-        self._people, self._things = PeopleFollower(embedder, faces), ThingFollower(eyes, embedder)
+        self._eyes, self.place = eyes, place
+        self._people, self._things = PeopleFollower(faces), ThingFollower(eyes)
+        self._evidence = Evidence(eyes, embedder)
+        self._motion, self._attention = Motion(), Attention(centre_bias=0)
+        self._glances, self._hands, self._pursuit = Glances(), HandSearch(), Pursuit()
         self._next_report: Milliseconds | None = None
+        self.window: Box | None = None
+        """Where the detector looked in the last frame, if it did."""
+        self.attended: Attended | None = None
+        """Of the last frame, if it was needed or asked for."""
 
-    def look(self, time: Milliseconds, image: Image, depth: Depth | None = None) -> Report:
+    @property
+    def people(self) -> list[PersonTrack]:
+        return self._people.tracker.live
+
+    @property
+    def carried(self) -> list[ThingTrack]:
+        return [each for each in (*self._things.detected.live, *self._things.worn.live) if each.is_being_carried]
+
+    def category_of(self, thing: ThingTrack) -> str:
+        """As far as the looks until now tell."""
+        if isinstance(thing, WornTrack):
+            return thing.category
+        return self._eyes.categories.leader(mean_votes([*thing.votes, *thing.close_ups])) or ""
+
+    def see(self, time: Milliseconds, image: Image, depth: Depth | None = None, *, attend: bool = False) -> Report:
         """Take in a frame, and report the tracks that ended. Those that go on are reported now and then."""
         people, detected, worn = self._people.tracker, self._things.detected, self._things.worn
         ended = people.end_lost(time), detected.end_lost(time), worn.end_lost(time)
-        scene = self._eyes.look(image)
-        self._things.follow(time, image, depth, scene, self._people.follow(time, image, scene))
+        movement = self._motion.step(image)
+        self._keep_up(time, image, movement)
+        glance = self._glances.choose(time, image, self.people, self.carried)
+        self.window = glance.window if glance else None
+        self.attended = self._attention.see(time, image, depth, movement) if glance or attend else None
+        if glance and self.attended:
+            self._look(time, image, depth, glance, self.attended)
+
         self._next_report = self._next_report or time + _REPORT_EVERY
         if time < self._next_report:
             return self._report(*ended)
         self._next_report = None
         return self._report(ended[0] + people.live, ended[1] + detected.live, ended[2] + worn.live)
 
+    def view_clothes(self) -> None:
+        """Of those in view who have none yet, without waiting for a report."""
+        self._evidence.view_clothes(person for person in self.people if not person.outfit)
+
     def finish(self) -> Report:
+        """End all tracks. Frames may follow, and are then taken for a new scene."""
+        self._motion, self.window, self.attended = Motion(), None, None
         return self._report(
             self._people.tracker.end_all(), self._things.detected.end_all(), self._things.worn.end_all()
         )
 
+    def _keep_up(self, time: Milliseconds, image: Image, movement: Movement) -> None:
+        if movement.has_camera_moved:
+            for track in (*self.people, *self._things.detected.live, *self._things.worn.live):
+                track.move_with_the_picture(movement.camera)
+        lost = self._pursuit.step(time, image, movement)
+        self._glances.notice(image, movement, self.people, has_lost=bool(lost))
+
+    def _look(self, time: Milliseconds, image: Image, depth: Depth | None, glance: Glance, attended: Attended) -> None:
+        held = [each.followed or each.box for each in self._things.detected.live if each.is_being_carried]
+        choose_hands = partial(self._hands.choose, image=image, saliency=attended.saliency, carried=held)
+        scene = self._eyes.glance(image, *glance, choose_hands)
+        people = self._people.follow(time, image, scene)
+        self._things.follow(time, image, depth, scene, people, glance.window)
+        things = sorted(self._things.detected.live, key=lambda each: not each.is_being_carried)
+        pursued: list[Track] = [*self.people, *things]
+        self._pursuit.take_up(time, image, pursued)
+
     def _report(self, people: list[PersonTrack], detected: list[ThingTrack], worn: list[WornTrack]) -> Report:
-        verdicts = [(each, handled_as(each, self._eyes)) for each in detected] + [
-            (each, worn_as(each)) for each in worn
-        ]
         handlings = []
-        for track, verdict in verdicts:
-            if verdict and track.carrier and track.unreported:
-                handlings.append(Handling(track, track.carrier, *verdict, list(track.unreported), self._place))
+        for track in (*detected, *worn):
+            if track.carrier and track.unreported and (finding := self._finding(track)):
+                self._evidence.view(track)
+                handlings.append(Handling(track, track.carrier, *finding, list(track.unreported), self.place))
                 track.unreported.clear()
+        # Clothes are of use if they can get a name, by a face or the user's word, or if their wearer needs one.
+        nameable = [person for person in people if person.views or person.is_in_front]
+        self._evidence.view_clothes([*nameable, *(each.carrier for each in handlings)])
         return Report(people, handlings)
+
+    def _finding(self, track: ThingTrack) -> Finding | None:
+        return worn_as(track) if isinstance(track, WornTrack) else handled_as(track, self._eyes, self._evidence)

@@ -1,6 +1,6 @@
 """Hats, glasses, shoes and watches. The detector has no class for them, but the body says where to look."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,8 +8,8 @@ from scipy.special import expit
 
 from whose.perception.bands import frame_contrast, scalp_contrast, strap_contrast
 from whose.perception.bodies import Body
-from whose.perception.geometry import Box, Floats, Image, unit
-from whose.perception.labeller import Labeller
+from whose.perception.geometry import Box, Floats, Image, cut_out, unit
+from whose.perception.labeller import CROP_SIZE, Labeller
 from whose.perception.landmarks import EYES, FEET
 
 _SMALLEST_HEAD, _SMALLEST_FOREARM, _SMALLEST_FACE_FOR_FRAMES = 28, 40, 70
@@ -17,6 +17,9 @@ _CLEAR_FRAME, _CLEAR_STRAP, _BALD = 0.45, 28, 3.5
 _DECISIVE, _WITHOUT_A_FACE = 6, 1.5
 _HATS = "bonnet, bearskin, cowboy hat, sombrero, mortarboard, ski mask, shower cap, bathing cap"
 _HELMETS = "crash helmet, pickelhaube"
+
+Spots = Collection[tuple[Body, str]]
+"""By wearer and category."""
 
 
 class Spot(NamedTuple):
@@ -109,13 +112,14 @@ _WEARABLES = (
 )
 
 
-def look_for_worn(image: Image, bodies: Sequence[Body], labeller: Labeller) -> list[Worn]:
+def look_for_worn(image: Image, bodies: Sequence[Body], labeller: Labeller, but: Spots) -> list[Worn]:
     """For each body, each kind of thing whose spot is in view."""
     picture = Box.of(image)
     spots = [
         (body, wearable, spot)
         for body in bodies
         for wearable in _WEARABLES
+        if (body, wearable.category) not in but
         for spot in wearable.spots(image, body)
         if spot.box.inside(picture) > 0.6
     ]
@@ -123,10 +127,8 @@ def look_for_worn(image: Image, bodies: Sequence[Body], labeller: Labeller) -> l
     def mean_of(labels: str, logits: Floats) -> float:
         return float(logits[labeller.columns(labels.split(", "))].mean()) if labels else 0
 
-    judged = []
-    for (body, wearable, spot), logits in zip(
-        spots, labeller.logits(image, [each.square for *_, each in spots]), strict=True
-    ):
+    judged, crops = [], [cut_out(image, spot.square, CROP_SIZE) for *_, spot in spots]
+    for (body, wearable, spot), logits in zip(spots, labeller.logits(crops), strict=True):
         evidence = mean_of(wearable.labels, logits) - mean_of(wearable.bare, logits) / 2 + spot.outline
         judged.append(
             Worn(body, wearable.category, spot.box.clipped(picture), float(expit(2 * (evidence - wearable.enough))))

@@ -6,13 +6,10 @@ Written so, it also holds outside [0, 1]: distance goes on counting, where clipp
 These share a file because Numba's cache does not notice a change to a function in another.
 """
 
-from collections.abc import Callable
-from typing import TypeVar, cast
-
-import numba
 import numpy as np
 
-from whose.perception.artmap.layer import LANES, NO_LABEL, Array, Layer
+from whose.perception.artmap.layer import LANES, NO_LABEL, Layer
+from whose.perception.compiling import Array, compiled, inner
 
 ALPHA = 0.001
 """Of two boxes that hold the input, this makes the smaller one win."""
@@ -20,21 +17,6 @@ TRACKING_STEP = 0.001
 FARTHEST = 1e30
 """Sums of scaled values this large still fit in 32 bits."""
 NOTHING = -1
-OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-
-Function = TypeVar("Function", bound=Callable[..., object])
-
-
-def compiled(function: Function) -> Function:
-    try:
-        return cast(Function, numba.njit(cache=True, **OPTIONS)(function))
-    except RuntimeError:  # Neither the install nor the user's cache folder can be written.
-        return cast(Function, numba.njit(**OPTIONS)(function))
-
-
-def _inner(function: Function) -> Function:
-    """For kernels that only kernels call. They compile faster without an entry from Python."""
-    return cast(Function, numba.njit(no_cpython_wrapper=True, **OPTIONS)(function))
 
 
 @compiled
@@ -54,12 +36,12 @@ def scale(rows: Array, origin: Array, span: Array, edges: Array, scaled: Array, 
     return infinite > 0
 
 
-@_inner
+@inner
 def _side(low: float, high: float, other_low: float, other_high: float) -> float:
     return (high if high > other_high else other_high) - (low if low < other_low else other_low)
 
 
-@_inner
+@inner
 def _join(layer: Layer, channel: int, low: Array, high: Array, joined: Array) -> None:
     """The size that each category would have after learning this box. Nearly all the time is spent here."""
     lows, highs = layer.low, layer.high
@@ -85,7 +67,7 @@ def _join(layer: Layer, channel: int, low: Array, high: Array, joined: Array) ->
             joined[slot] += _side(lows[a, slot], highs[a, slot], low_a, high_a)
 
 
-@_inner
+@inner
 def _size(low: Array, high: Array, first: int, end: int) -> float:
     """Summed in the order of `_join`, or rounding would outweigh `ALPHA` between boxes that hold the input."""
     size, in_fours = np.float32(0), end - (end - first) % 4
@@ -97,7 +79,7 @@ def _size(low: Array, high: Array, first: int, end: int) -> float:
     return float(size)
 
 
-@_inner
+@inner
 def _compare(layer: Layer, channel: int, row: Array, joined: Array, match: Array, choice: Array) -> None:
     _join(layer, channel, row, row, joined)
     width = float(layer.edges[channel + 1] - layer.edges[channel])
@@ -107,7 +89,7 @@ def _compare(layer: Layer, channel: int, row: Array, joined: Array, match: Array
         choice[slot] = overlap / (ALPHA + max(width - layer.size[channel, slot], 0.0))
 
 
-@_inner
+@inner
 def _winner(match: Array, choice: Array, count: int, vigilance: float) -> int:
     """A category that has nothing in common with the input never wins, even at zero vigilance."""
     winner, best = NOTHING, 0.0
@@ -117,7 +99,7 @@ def _winner(match: Array, choice: Array, count: int, vigilance: float) -> int:
     return winner
 
 
-@_inner
+@inner
 def _most_dispensable(label: Array, last_used: Array, count: int, newcomer: int) -> int:
     """The stalest category of the classes that have most, so that a class seen often does not push out a rare one."""
     classes = newcomer + 1
@@ -135,7 +117,7 @@ def _most_dispensable(label: Array, last_used: Array, count: int, newcomer: int)
     return found
 
 
-@_inner
+@inner
 def _vacate(layer: Layer, channel: int, most: int, newcomer: int) -> int:
     slot = int(layer.filled[channel])
     if slot < most:
@@ -146,7 +128,7 @@ def _vacate(layer: Layer, channel: int, most: int, newcomer: int) -> int:
     return slot
 
 
-@_inner
+@inner
 def _learn(layer: Layer, channel: int, slot: int, low: Array, high: Array, label: int, now: int) -> None:
     is_new = layer.label[channel, slot] == NO_LABEL
     lows, highs = layer.low, layer.high
@@ -221,7 +203,7 @@ def vote(choices: Array, weights: Array, winners: Array) -> None:
                 winners[sample], best = label, score
 
 
-@_inner
+@inner
 def _compare_top(
     top: Layer, low: Array, high: Array, present: Array, weights: Array, match: Array, choice: Array
 ) -> None:
@@ -246,7 +228,7 @@ def _compare_top(
         choice[slot] = overlap[slot] / (ALPHA + category_norm[slot]) if has_overlap else 0.0
 
 
-@_inner
+@inner
 def _highest(by_channel: Array, slot: int) -> int:
     """A top category's label or last use, which only the channels that it has hold."""
     highest = NO_LABEL
@@ -255,7 +237,7 @@ def _highest(by_channel: Array, slot: int) -> int:
     return highest
 
 
-@_inner
+@inner
 def _vacate_top(top: Layer, most: int, newcomer: int) -> int:
     slot = count = int(top.filled[0])
     if count >= most:

@@ -18,6 +18,7 @@ _UNNOTICED = 12
 _NEARBY = 4
 """How far the camera may stray from the reference, in its pixels."""
 _MUCH = 0.1
+_STILL = np.eye(2, 3, dtype=np.float32)
 
 
 class Movement(NamedTuple):
@@ -27,6 +28,10 @@ class Movement(NamedTuple):
     """The 2x3 affine transform that takes the background from the last frame to this one, in pixels."""
     is_cut: bool = False
     """The frames have nothing in common, or this is the first of its size. Then nothing is known to have moved."""
+
+    @property
+    def has_camera_moved(self) -> bool:
+        return not np.array_equal(self.camera, _STILL)
 
 
 class Motion:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from whose.perception.wisard.compiling import Array, compiled
+from whose.perception.compiling import Array, summed_in_any_order
 from whose.perception.wisard.retina import ADDRESSES, COLOURS, EDGE, OUTSIDE, SURROUND, TONE, Retina, View
 
 _TARGET_RATE, _SURROUND_RATE = 0.06, 0.2
@@ -89,7 +89,7 @@ class Discriminator:
         self.mean_votes /= self.mental_image.size
 
 
-@compiled
+@summed_in_any_order
 def _blend(counters: Array, seen: Array, given: Array, rate: float, anchor: float) -> None:
     kept, new, old = np.float32(1 - rate), np.float32(rate * (1 - anchor)), np.float32(rate * anchor)
     for index in range(len(counters)):
@@ -97,7 +97,7 @@ def _blend(counters: Array, seen: Array, given: Array, rate: float, anchor: floa
         counters[index] = kept * counters[index] + new * seen[index] + old * given[index] + np.float32(1e-20)
 
 
-@compiled
+@summed_in_any_order
 def _count_colours(colours: Array, inside: Array, around: Array, target: Array, surround: Array) -> None:
     for row in range(colours.shape[0]):
         for column in range(colours.shape[1]):
@@ -106,7 +106,7 @@ def _count_colours(colours: Array, inside: Array, around: Array, target: Array, 
                 surround[colours[row, column, cube]] += _SURROUND_WEIGHT * around[row, column]
 
 
-@compiled
+@summed_in_any_order
 def _count_addresses(addresses: Array, likeness: Array, counters: Array) -> None:
     """A RAM also learns its neighbours' cells, to allow for deformation, and little of the background's looks."""
     for row in range(counters.shape[0]):
@@ -120,7 +120,7 @@ def _count_addresses(addresses: Array, likeness: Array, counters: Array) -> None
                     counters[row, column, addresses[y, x, 2]] += share * likeness[y, x]
 
 
-@compiled
+@summed_in_any_order
 def _weigh(
     counters: Array,
     anywhere: Array,
@@ -152,7 +152,7 @@ def _weigh(
     sums[OUTSIDE] = 0
 
 
-@compiled
+@summed_in_any_order
 def _respond(votes: Array, addresses: Array, top: int, left: int, step: int, responses: Array) -> None:
     flat, width, one, two = addresses.reshape(-1), addresses.shape[1], np.uint64(1), np.uint64(2)
     for row in range(votes.shape[0]):

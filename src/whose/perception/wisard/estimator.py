@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_array, validate_data
 
 from whose.errors import InputError
 from whose.perception.artmap import labels
-from whose.perception.wisard.compiling import Array
+from whose.perception.compiling import Array
 from whose.perception.wisard.rams import Rams
 from whose.perception.wisard.tuples import Tuples
 

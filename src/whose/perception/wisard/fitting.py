@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from whose.perception.wisard.compiling import Array, compiled
+from whose.perception.compiling import Array, summed_in_any_order
 from whose.perception.wisard.discriminator import Discriminator
 from whose.perception.wisard.retina import Retina, View
 
@@ -54,7 +54,7 @@ def _readings(lines: int) -> Array:
     return np.where(off < 0.5, 0.75 - off**2, np.maximum(1.5 - off, 0) ** 2 / 2).astype(np.float32)
 
 
-@compiled
+@summed_in_any_order
 def _respond_by_line(
     votes: Array,
     mean_votes: Array,

@@ -3,7 +3,7 @@
 import numpy as np
 
 from whose.errors import InputError
-from whose.perception.wisard.compiling import Array, compiled
+from whose.perception.compiling import Array, summed_in_any_order
 
 FULL_COUNT = 65535
 LEAST_ROOM = 16
@@ -101,7 +101,7 @@ class Rams:
             _add(self.table[one], self.addresses[one], self.filled[one], again)
 
 
-@compiled
+@summed_in_any_order
 def _slot(table: Array, known: Array, ram: int, address: np.uint64) -> np.uint64:
     """Where the address is in the table, or would go."""
     slots, half, one = np.uint64(table.shape[1]), np.uint64(32), np.uint64(1)
@@ -112,7 +112,7 @@ def _slot(table: Array, known: Array, ram: int, address: np.uint64) -> np.uint64
     return slot
 
 
-@compiled
+@summed_in_any_order
 def _find(table: Array, known: Array, addresses: Array) -> None:
     """Replace each address by its row."""
     for ram in range(len(table)):
@@ -120,7 +120,7 @@ def _find(table: Array, known: Array, addresses: Array) -> None:
             addresses[ram, sample] = table[ram, _slot(table, known, ram, addresses[ram, sample])]
 
 
-@compiled
+@summed_in_any_order
 def _add(table: Array, known: Array, filled: Array, addresses: Array) -> None:
     """The same, giving a row to each that has none."""
     for ram in range(len(table)):
@@ -135,7 +135,7 @@ def _add(table: Array, known: Array, filled: Array, addresses: Array) -> None:
         filled[ram] = count
 
 
-@compiled
+@summed_in_any_order
 def _count(counters: Array, rows: Array, classes: Array) -> None:
     for ram in range(len(counters)):
         for sample in range(len(classes)):
@@ -143,7 +143,7 @@ def _count(counters: Array, rows: Array, classes: Array) -> None:
             counters[ram, row, label] = min(counters[ram, row, label] + 1, FULL_COUNT)
 
 
-@compiled
+@summed_in_any_order
 def _respond(counters: Array, rows: Array, responses: Array) -> None:
     for ram in range(len(counters)):
         for sample in range(len(responses)):
@@ -152,7 +152,7 @@ def _respond(counters: Array, rows: Array, responses: Array) -> None:
                 responses[sample, label] += counters[ram, row, label] > 0
 
 
-@compiled
+@summed_in_any_order
 def _bleach(counters: Array, rows: Array, responses: Array, standing: Array, winners: Array) -> None:
     """Among the classes that tie, count only higher and higher counters, and drop whichever falls behind."""
     for sample in range(len(responses)):

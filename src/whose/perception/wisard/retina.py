@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from whose.perception.compiling import Array, summed_in_any_order
 from whose.perception.geometry import Image
-from whose.perception.wisard.compiling import Array, compiled
 
 SIDE = 22
 """Cells across a square box. Any other has about as many in all."""
@@ -90,7 +90,7 @@ class View(NamedTuple):
         _liken(target, surround, self.colours, self.addresses, self.likeness)
 
 
-@compiled
+@summed_in_any_order
 def _read(
     image: Image,
     left: float,
@@ -139,7 +139,7 @@ def _read(
             addresses[row, column, 1] = OUTSIDE if addresses[row, column, 2] == OUTSIDE else edge
 
 
-@compiled
+@summed_in_any_order
 def _liken(target: Array, surround: Array, colours: Array, addresses: Array, likeness: Array) -> None:
     for row in range(likeness.shape[0]):
         for column in range(likeness.shape[1]):

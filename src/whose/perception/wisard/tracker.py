@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from whose.errors import InputError
+from whose.perception.compiling import Array
 from whose.perception.geometry import Box, Image
 from whose.perception.wisard import fitting
-from whose.perception.wisard.compiling import Array
 from whose.perception.wisard.discriminator import Discriminator
 from whose.perception.wisard.retina import MARGIN, SURROUND, Retina, View
 

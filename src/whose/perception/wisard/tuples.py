@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from whose.errors import InputError
-from whose.perception.wisard.compiling import Array, compiled
+from whose.perception.compiling import Array, summed_in_any_order
 
 _TOGETHER = 64
 _LOW_BITS = np.uint64(0x0101010101010101)
@@ -74,7 +74,7 @@ class Tuples(NamedTuple):
         return np.asarray(bits.reshape(-1, *self.thresholds.shape).mean(axis=1))
 
 
-@compiled
+@summed_in_any_order
 def _address(rows: Array, thresholds: Array, mapping: Array, bits: Array, addresses: Array) -> None:
     """A word of `bits` holds one bit of 64 samples, so that one read at a random place serves them all."""
     features, size, last = rows.shape[1], mapping.shape[1], len(rows) - 1

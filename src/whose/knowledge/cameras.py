@@ -1,0 +1,81 @@
+"""What a watch is given, and the focus of attention that it gives back."""
+
+import os
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import partial
+from typing import TYPE_CHECKING
+
+from whose.errors import InputError
+from whose.ontology.times import Time, to_datetime
+from whose.ontology.values import Progress
+
+if TYPE_CHECKING:
+    from whose.adapters.sources import Watchable
+    from whose.perception.attention import Attended, Calibration, RoomMap
+
+
+@dataclass(frozen=True)
+class Camera:
+    """Anything that `watch` takes, with a place, a start time or a calibration of its own."""
+
+    source: "Watchable" = field(repr=False)
+    """An address may hold a password."""
+    place: str | None = None
+    start: Time | None = None
+    calibration: "Calibration | None" = None
+
+
+@dataclass(frozen=True)
+class Focus:
+    """What is most worth a look, by the camera with this number among those watched."""
+
+    time: datetime
+    camera: int
+    place: str | None
+    pixel: tuple[float, float] | None
+    point: tuple[float, float, float] | None
+    """In the room, in metres, by all calibrated cameras together."""
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """The arguments of `KnowledgeBase.watch`."""
+
+    person: str | None
+    place: str | None
+    start: Time | None
+    progress: Progress | None
+    show: bool
+    save: str | os.PathLike[str] | None
+    until: threading.Event | None
+    on_focus: Callable[[Focus], object] | None
+    room: "RoomMap | None"
+
+
+class Focusing:
+    def __init__(
+        self,
+        cameras: Sequence[Camera],
+        places: Sequence[str],
+        room: "RoomMap | None",
+        on_focus: Callable[[Focus], object] | None,
+    ) -> None:
+        if bool(room) != any(each.calibration for each in cameras):
+            raise InputError("a room and calibrated cameras need each other; give room=RoomMap(…) and a Calibration")
+        self._cameras, self._places, self._room, self._on_focus = cameras, places, room, on_focus
+
+    def of(self, camera: int) -> "Callable[[Attended], None] | None":
+        """None if nobody wants this camera's attention."""
+        return partial(self._take, camera) if self._on_focus or self._cameras[camera].calibration else None
+
+    def _take(self, camera: int, seen: "Attended") -> None:
+        room = self._room if (calibration := self._cameras[camera].calibration) else None
+        if room and calibration:
+            room.add(camera, calibration, seen)
+        if self._on_focus:
+            point = room.focus(seen.time_ms) if room else None
+            time = to_datetime(round(seen.time_ms))
+            self._on_focus(Focus(time, camera, self._places[camera] or None, seen.focus, point))

@@ -1,0 +1,44 @@
+"""Having the networks judge the crops that were put by, once a track turns out to matter."""
+
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from whose.perception.appearance import Embedder
+from whose.perception.eyes import Eyes
+from whose.perception.tracks import PersonTrack, ThingTrack
+
+T = TypeVar("T")
+
+_CLOSE_UPS, _VIEWS, _OUTFIT_VIEWS = 3, 5, 3
+"""Taken each time that a track is reported."""
+
+
+class Evidence:
+    """Most tracks are a hand that passes a shelf, or somebody far away, and so cost nothing here."""
+
+    def __init__(self, eyes: Eyes, embedder: Embedder) -> None:
+        self._eyes, self._embedder = eyes, embedder
+
+    def look_closely(self, thing: ThingTrack) -> None:
+        chosen = _taken_from(thing.unjudged, _CLOSE_UPS)
+        thing.close_ups += self._eyes.second_look(chosen)
+        thing.for_an_opinion += chosen
+
+    def ask_the_classifier(self, thing: ThingTrack) -> None:
+        thing.opinions += self._eyes.second_opinion(_taken_from(thing.for_an_opinion, _CLOSE_UPS))
+
+    def view(self, thing: ThingTrack) -> None:
+        for each in (thing, *thing.neighbours):
+            each.views += self._embedder.views(_taken_from(each.cutouts, _VIEWS))
+
+    def view_clothes(self, people: Iterable[PersonTrack]) -> None:
+        for person in people:
+            person.outfit += self._embedder.views(_taken_from(person.cutouts, _OUTFIT_VIEWS))
+
+
+def _taken_from(waiting: list[T], most: int) -> Sequence[T]:
+    """Spread over all of them. The rest are dropped."""
+    count = min(most, len(waiting))
+    chosen = [waiting[(2 * number + 1) * len(waiting) // (2 * count)] for number in range(count)]
+    waiting.clear()
+    return chosen

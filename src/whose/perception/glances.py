@@ -1,0 +1,116 @@
+"""When the networks look, and where. It goes by a source's own time, so a recording gives one result on any machine."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from whose.ontology.times import SECOND, Milliseconds
+from whose.perception.attention import MOVED, Movement
+from whose.perception.geometry import Box, Image, Mask, part_of
+from whose.perception.tracks import PersonTrack, ThingTrack
+
+_KEEN, _AT_NEWS, _AT_KNOWN_MOTION, _AT_REST = 300, 700, 2 * SECOND, 15 * SECOND
+"""The waits between two looks."""
+_MOST_DOUBLINGS = 8
+_A_CROWD = 3
+"""More people take longer to look at, so the waits grow with them."""
+_NEAR = 0.25
+"""Of the picture's longer side. Of a smaller person, more looks show neither the face nor what is in the hand."""
+_FEWEST_CELLS = 4
+_TURNED = 0.1
+"""Of the picture's longer side."""
+_STEPS = 8
+"""Windows lie on a grid, as the runtime prepares itself for each new shape."""
+_SMALLEST_WINDOW = 3
+_SHARPEST, _LARGEST = 640, 448
+"""The longer side of the whole picture, and of a window, that the detector is given at most."""
+
+
+class Glance(NamedTuple):
+    window: Box
+    size: int
+    """Of its longer side, for the detector."""
+
+
+class Glances:
+    def __init__(self) -> None:
+        self._looked_at: Milliseconds | None = None
+        self._moved: Mask = np.zeros((1, 1), bool)
+        """Since the last look."""
+        self._familiar: Mask = self._moved
+        """What had moved before it, such as a television."""
+        self._news = self._moved
+        self._has_lost = self._is_another_view = False
+        self._turned = 0.0
+
+    def notice(self, image: Image, movement: Movement, people: Sequence[PersonTrack], has_lost: bool) -> None:
+        """Take in every frame. `has_lost` is whether a tracker has just lost its target."""
+        moved = movement.strength >= MOVED
+        if movement.is_cut:
+            self._moved, self._familiar, self._news = (np.zeros_like(moved) for _ in range(3))
+        picture = Box.of(image)
+        self._turned += float(abs(picture.moved_by(movement.camera).corners - picture.corners).max()) / picture.size
+        self._is_another_view |= movement.is_cut or self._turned > _TURNED
+        self._has_lost |= has_lost
+        if moved.any():
+            self._moved |= moved
+            blobs = cv2.connectedComponents(_widened(moved).astype(np.uint8))[1]
+            followed = (person.followed for person in people if person.followed)
+            of_people = [blob for box in followed for blob in np.unique(part_of(blobs, box, image))]
+            self._news |= moved & ~self._familiar & ~np.isin(blobs, of_people)
+
+    def choose(
+        self, time: Milliseconds, image: Image, people: Sequence[PersonTrack], carried: Sequence[ThingTrack]
+    ) -> Glance | None:
+        """Where to look now, if at all."""
+        picture = Box.of(image)
+        if self._looked_at is not None and time - self._looked_at < self._wait(picture, people, carried):
+            return None
+        # A thing's doubles may stand anywhere, and they count only if they are seen together with it.
+        is_whole = self._is_another_view or any(thing.looks_carried == 1 for thing in carried)
+        boxes = [each.followed or each.box for each in (*people, *carried)] + _around(self._moved, picture)
+        window = picture if is_whole or not boxes else _window_on(boxes, picture)
+
+        self._familiar = _widened(self._moved)
+        self._moved, self._news = np.zeros_like(self._moved), np.zeros_like(self._moved)
+        self._looked_at, self._turned, self._has_lost, self._is_another_view = time, 0, False, False
+        return Glance(window, min(round(window.size * _SHARPEST / picture.size), _LARGEST))
+
+    def _wait(self, picture: Box, people: Sequence[PersonTrack], carried: Sequence[ThingTrack]) -> float:
+        """Whatever is new is looked at keenly, and each look that bears it out doubles the wait."""
+        if self._is_another_view or self._has_lost or self._news.sum() >= _FEWEST_CELLS:
+            usual: float = _AT_NEWS
+        elif self._moved.sum() >= _FEWEST_CELLS:
+            usual = _AT_KNOWN_MOTION
+        else:
+            usual = _AT_REST if any(person.followed for person in people) else np.inf
+        in_view = [person for person in people if not person.missed]
+        near = [person.looks + 1 for person in in_view if person.box.size >= _NEAR * picture.size]
+        crowding = max(len(in_view) / _A_CROWD, 1)
+        for_things = (_doubled(thing.looks_carried + 2 * thing.missed) for thing in carried)
+        return min(usual * crowding, *(_doubled(looks) * max(len(near) - 1, 1) for looks in near), *for_things, np.inf)
+
+
+def _doubled(looks: int) -> float:
+    return _KEEN << min(max(looks - 2, 0), _MOST_DOUBLINGS)
+
+
+def _widened(cells: Mask) -> Mask:
+    return np.asarray(cv2.dilate(cells.astype(np.uint8), np.ones((5, 5))) > 0)
+
+
+def _around(cells: Mask, picture: Box) -> list[Box]:
+    x, y, width, height = cv2.boundingRect(cells.astype(np.uint8))
+    corners = np.array([[x, y], [x + width, y + height]], np.float32) / cells.shape[::-1]
+    return [Box.around(picture.place(corners))] if width else []
+
+
+def _window_on(boxes: Sequence[Box], picture: Box) -> Box:
+    """With a margin, as the detector needs to see what is around a thing."""
+    low, high = picture.locate(Box.around(np.concatenate([box.corners for box in boxes])).corners) * _STEPS
+    spare = np.maximum((_SMALLEST_WINDOW - (high - low)) / 2, 0.4)
+    low, high = np.floor(low - spare), np.ceil(high + spare)
+    low, high = low.clip(0, _STEPS - _SMALLEST_WINDOW), high.clip(_SMALLEST_WINDOW, _STEPS)
+    return Box.around(picture.place(np.stack([low, high]) / _STEPS).round())

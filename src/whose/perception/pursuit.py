@@ -1,0 +1,50 @@
+"""Keeping up with people and things between two looks of the detector."""
+
+from collections.abc import Iterable
+
+from whose.ontology.times import Milliseconds
+from whose.perception.attention import MOVED, Movement
+from whose.perception.geometry import Box, Image, part_of
+from whose.perception.tracks import Track
+from whose.perception.wisard.tracker import DRASiW
+
+_MOST_MISSED = 1
+_MOST_PURSUED = 32
+
+
+class Pursuit:
+    """It sets each track's `followed`. Only the detector says what is there, so a tracker's slip records nothing."""
+
+    def __init__(self) -> None:
+        self._trackers: dict[Track, DRASiW] = {}
+
+    def take_up(self, time: Milliseconds, image: Image, tracks: Iterable[Track]) -> None:
+        """After a look, with the tracks that matter most first."""
+        earlier, self._trackers = self._trackers, {}
+        for track in tracks:
+            if len(self._trackers) == _MOST_PURSUED or track.missed > _MOST_MISSED:
+                track.followed = None
+            elif track.last_seen == time:
+                self._trackers[track] = DRASiW(image, track.box)
+                track.followed, track.followed_at = track.box, time
+            elif track in earlier:
+                self._trackers[track] = earlier[track]
+
+    def step(self, time: Milliseconds, image: Image, movement: Movement) -> list[Track]:
+        """Gives those that were lost. Whatever is where nothing moved is still there, at no cost."""
+        lost = []
+        for track, tracker in list(self._trackers.items()):
+            if track.followed and (movement.is_cut or track.ended):
+                track.followed = None
+            elif track.followed and _is_stirred(track.followed, image, movement):
+                track.followed = tracker.follow(image)
+            if track.followed:
+                track.followed_at = time
+            else:
+                del self._trackers[track]
+                lost += [] if track.ended else [track]
+        return lost
+
+
+def _is_stirred(box: Box, image: Image, movement: Movement) -> bool:
+    return movement.has_camera_moved or bool((part_of(movement.strength, box, image) >= MOVED).any())

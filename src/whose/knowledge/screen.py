@@ -29,8 +29,8 @@ class Screen:
             return
         colours = {person: number for number, person in enumerate(watcher.people)}
         labelled = [(box, self._names[each], colours[each]) for each in watcher.people if (box := each.present_box)]
-        for thing in watcher.carried:
-            if thing.carrier in colours and (box := thing.present_box):
+        for thing in watcher.things:
+            if thing.is_being_carried and thing.carrier in colours and (box := thing.present_box):
                 name = thing.identity and self._known.name_of(thing.identity, "item")
                 labelled.append((box, name or watcher.category_of(thing), colours[thing.carrier]))
         focus = watcher.attended.focus if watcher.attended else None

@@ -46,7 +46,7 @@ class Watching:
             monitor = opened.enter_context(Monitor(wishes.show, wishes.save, [each.name for each in sources]))
             known = KnownLooks(self._registry, self._models)
             eyes, embedder = Eyes(self._models, known.vocabulary), load_embedder(self._models.embedder)
-            warm_up()
+            warm_up(embedder)
             lookouts = {
                 source: Lookout(
                     source.name,

@@ -14,8 +14,11 @@ from whose.perception.landmarks import EARS, EYES, HIPS, MOUTH, SHOULDERS, Landm
 Part = Literal["head", "neck", "hand", "hip", "ankle"]
 
 MOST_PEOPLE = 12
+SMALLEST_BODY = 48
+"""In pixels, for a pose to be found."""
+NEAR = 150
+"""In pixels. Of a smaller person, a closer look shows neither the face nor what is in the hand."""
 
-_SMALLEST_BODY = 48
 # Each anchor's keypoints in the pose, then those at the other end of its limb.
 _LIMBS: tuple[tuple[Part, list[int], list[int]], ...] = (
     ("head", [0], SHOULDERS),
@@ -67,6 +70,11 @@ class Body:
         return [anchor for anchor in self.anchors if anchor.part == "hand"]
 
     @property
+    def is_near(self) -> bool:
+        """An arm that reaches into the picture is a small box too."""
+        return self.box.size >= NEAR or any(hand.has_fingers for hand in self.hands)
+
+    @property
     def trunk(self) -> Box:
         """From the shoulders to the hips. With no pose, where that usually is."""
         if self.pose is None:
@@ -86,10 +94,12 @@ class Body:
         return float(np.median(ways))
 
 
-def find_bodies(image: Image, detections: Sequence[Detection], enough: float, landmarker: Landmarker) -> list[Body]:
+def find_bodies(
+    image: Image, detections: Sequence[Detection], enough: float, landmarker: Landmarker, smallest: float
+) -> list[Body]:
     bodies = [Body(box) for box in _people(detections, enough)]
     for body in bodies:
-        pose = landmarker.pose(image, body.box) if body.box.size >= _SMALLEST_BODY else None
+        pose = landmarker.pose(image, body.box) if body.box.size >= smallest else None
         if pose and _best_fit(pose, bodies, Box.of(image)) is body:
             body.pose = Pose(pose.points, pose.visible & (body.box.scaled(1.1).distances(pose.points) == 0))
             body.anchors = list(_anchors(body.pose))

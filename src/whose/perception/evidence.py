@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from whose.perception.appearance import Embedder
+from whose.perception.categorising import mean_votes
 from whose.perception.eyes import Eyes
 from whose.perception.tracks import PersonTrack, ThingTrack
 
@@ -20,7 +21,11 @@ class Evidence:
         self._eyes, self._embedder = eyes, embedder
 
     def look_closely(self, thing: ThingTrack) -> None:
-        chosen = _taken_from(thing.unjudged, _CLOSE_UPS)
+        """Where it showed best what it is. A cup that is tilted in the hand looks like all sorts of things."""
+        likeliest = self._eyes.categories.leader(mean_votes(thing.votes)) or ""
+        ranked = sorted(thing.unjudged, key=lambda each: -each[0].get(likeliest, 0))
+        chosen = [close_up for _, close_up in ranked[:_CLOSE_UPS]]
+        thing.unjudged.clear()
         thing.close_ups += self._eyes.second_look(chosen)
         thing.for_an_opinion += chosen
 
@@ -28,7 +33,11 @@ class Evidence:
         thing.opinions += self._eyes.second_opinion(_taken_from(thing.for_an_opinion, _CLOSE_UPS))
 
     def view(self, thing: ThingTrack) -> None:
-        for each in (thing, *thing.neighbours):
+        thing.for_an_opinion.clear()
+        at_rest = [thing.at_rest()] if thing.at_rest and thing.neighbours else []
+        thing.views += self._embedder.views([*_taken_from(thing.cutouts, _VIEWS - len(at_rest)), *at_rest])
+        thing.at_rest = None
+        for each in thing.neighbours:
             each.views += self._embedder.views(_taken_from(each.cutouts, _VIEWS))
 
     def view_clothes(self, people: Iterable[PersonTrack]) -> None:

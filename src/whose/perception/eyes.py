@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from scipy.special import softmax
 
 from whose.ontology.categories import Vocabulary
-from whose.perception.bodies import Anchor, Body, find_bodies
+from whose.perception.bodies import SMALLEST_BODY, Anchor, Body, find_bodies
 from whose.perception.carrying import Hold, hold_on
 from whose.perception.categorising import Categories, Votes
 from whose.perception.close_ups import CloseUp
@@ -14,6 +14,7 @@ from whose.perception.detections import PERSON, Detection
 from whose.perception.detector import Crop, load_detector
 from whose.perception.faces import face_of
 from whose.perception.geometry import Box, Floats, Image
+from whose.perception.glances import Glance
 from whose.perception.labeller import load_labeller
 from whose.perception.landmarks import load_landmarker
 from whose.perception.models import Models
@@ -64,11 +65,12 @@ class Eyes:
     def study(self, photo: Image) -> Scene:
         """A photo has no next frame to bear a find out, so it is searched at two scales, and at every hand."""
         found = [self._detector.in_picture(photo), self._detector.in_picture(photo, closer=True)]
-        return self.with_worn(photo, self._scene(photo, found, list))
+        return self.with_worn(photo, self._scene(photo, found, list, SMALLEST_BODY))
 
-    def glance(self, frame: Image, window: Box, size: int, choose_hands: ChooseHands) -> Scene:
+    def glance(self, frame: Image, glance: Glance, choose_hands: ChooseHands) -> Scene:
         """Of a part of a frame, and without what is worn."""
-        return self._scene(frame, [self._detector.in_window(frame, window, size)], choose_hands)
+        found = self._detector.in_window(frame, glance.window, glance.size)
+        return self._scene(frame, [found], choose_hands, glance.smallest_body)
 
     def with_worn(self, image: Image, scene: Scene, but: Spots = ()) -> Scene:
         holds = ((each.box, each.hold) for each in scene.things)
@@ -89,10 +91,12 @@ class Eyes:
         scores = (zip(self._labeller.labels, softmax(row).tolist(), strict=True) for row in logits)
         return [self.categories.votes(pair for pair in each if pair[1] > 0.01) for each in scores]
 
-    def _scene(self, image: Image, found: Sequence[Sequence[Detection]], choose_hands: ChooseHands) -> Scene:
-        bodies = find_bodies(image, found[0], 0.8 * self.enough, self._landmarker)
+    def _scene(
+        self, image: Image, found: Sequence[Sequence[Detection]], choose_hands: ChooseHands, smallest_body: float
+    ) -> Scene:
+        bodies = find_bodies(image, found[0], 0.8 * self.enough, self._landmarker, smallest_body)
         for body in bodies:
-            body.face = face_of(image, body)
+            body.face = face_of(image, body) if body.box.size >= smallest_body else None
         things = self._things(found, bodies)
 
         held = [thing.box for thing in things if thing.hold and thing.hold.relation == "holds"]

@@ -39,6 +39,7 @@ class PeopleFollower:
         tracks = dict(zip(scene.bodies, self.tracker.follow(time, seen, cost), strict=True))
         for (body, track), view in zip(tracks.items(), faces, strict=True):
             others = [other.box for other in scene.bodies if other is not body]
+            track.is_near = body.is_near
             track.looks_in_front += body.box.area >= _MUCH_LARGER * max((box.area for box in others), default=0)
             if view is not None and len(track.views) < _ENOUGH_FACE_VIEWS:
                 track.views.append(view)

@@ -1,6 +1,7 @@
 """Things from look to look, with who carries them, votes for their category, and views of them."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from whose.ontology.times import Milliseconds
 from whose.perception.appearance import cut_out_by_contrast
@@ -16,8 +17,8 @@ _MOST_VIEWS = 12
 _VIEWS_OF_A_NEIGHBOUR = 2
 _MOST_NEIGHBOURS = 3
 _LIKE_IN_COLOUR = 0.85
-_SMALLEST_WORN = 20
-"""In pixels. Smaller hats and shoes all look the same."""
+_SMALLEST = 20
+"""In pixels. Smaller things all look the same."""
 
 
 class ThingFollower:
@@ -36,14 +37,19 @@ class ThingFollower:
     ) -> None:
         bare = [(body, category) for body, person in people.items() for category in person.known_to_lack(time)]
         scene = self._eyes.with_worn(image, scene, but=bare)
-        tracks = self._follow_detected(time, image, scene.things, people, window)
+        things = [each for each in scene.things if each.box.size >= _SMALLEST]
+        tracks = self._follow_detected(time, image, things, people, window)
         held = [(thing, track) for thing, track in tracks.items() if thing.hold]
         for thing, track in held:
             if len(track.votes) < _MOST_VIEWS:
                 track.votes.append(thing.votes)
             if len(track.close_ups) + len(track.unjudged) < _MOST_VIEWS:
-                track.unjudged.append(CloseUp.of(image, thing.box))
+                track.unjudged.append((thing.votes, CloseUp.of(image, thing.box)))
         carried = [track for _, track in held] + self._follow_worn(time, image, scene, people)
+        for thing, track in tracks.items():
+            is_clear = not thing.hold and not any(body.box.clipped(thing.box).area for body in scene.bodies)
+            if is_clear and not (track.carrier and track.at_rest):
+                track.at_rest = partial(cut_out_by_contrast, image, thing.box, scene.wrists, depth)
         for track in (*carried, *self._note_neighbours(tracks)):
             if len(track.views) + len(track.cutouts) < _MOST_VIEWS:
                 track.cutouts.append(cut_out_by_contrast(image, track.box, scene.wrists, depth))
@@ -66,6 +72,7 @@ class ThingFollower:
         tracks = dict(zip(things, self.detected.follow(time, seen, cost, window), strict=True))
         for thing, track in tracks.items():
             track.was_put_down = not thing.hold
+            track.has_a_category |= bool(self._eyes.categories.kinds(thing.label))
             if hold := thing.hold:
                 track.carry(people[hold.body], Carry(time, hold.relation), hold.is_fast)
                 track.looks_larger_than_fingers += bool(hold.anchor and thing.box.size > hold.anchor.limb / 2)
@@ -88,7 +95,7 @@ class ThingFollower:
         self, time: Milliseconds, image: Image, scene: Scene, people: Mapping[Body, PersonTrack]
     ) -> list[ThingTrack]:
         """These go wherever their wearer goes."""
-        spots = [each for each in scene.worn if each.box.size >= _SMALLEST_WORN]
+        spots = [each for each in scene.worn if each.box.size >= _SMALLEST]
         worn = [each for each in spots if each.is_there]
 
         def is_its_track(number: int, track: WornTrack) -> float | None:

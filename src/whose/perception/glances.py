@@ -8,16 +8,15 @@ import numpy as np
 
 from whose.ontology.times import SECOND, Milliseconds
 from whose.perception.attention import MOVED, Movement
+from whose.perception.bodies import NEAR
 from whose.perception.geometry import Box, Image, Mask, part_of
 from whose.perception.tracks import PersonTrack, ThingTrack
 
-_KEEN, _AT_NEWS, _AT_KNOWN_MOTION, _AT_REST = 300, 700, 2 * SECOND, 15 * SECOND
+_AT_ONCE, _KEEN, _AT_NEWS, _AT_KNOWN_MOTION, _AT_REST = 150, 300, 700, 2 * SECOND, 15 * SECOND
 """The waits between two looks."""
 _MOST_DOUBLINGS = 8
 _A_CROWD = 3
 """More people take longer to look at, so the waits grow with them."""
-_NEAR = 0.25
-"""Of the picture's longer side. Of a smaller person, more looks show neither the face nor what is in the hand."""
 _FEWEST_CELLS = 4
 _TURNED = 0.1
 """Of the picture's longer side."""
@@ -32,6 +31,8 @@ class Glance(NamedTuple):
     window: Box
     size: int
     """Of its longer side, for the detector."""
+    smallest_body: float = NEAR
+    """Smaller people are only followed, and their pose and face are not looked for."""
 
 
 class Glances:
@@ -62,23 +63,28 @@ class Glances:
             self._news |= moved & ~self._familiar & ~np.isin(blobs, of_people)
 
     def choose(
-        self, time: Milliseconds, image: Image, people: Sequence[PersonTrack], carried: Sequence[ThingTrack]
+        self, time: Milliseconds, image: Image, people: Sequence[PersonTrack], things: Sequence[ThingTrack]
     ) -> Glance | None:
         """Where to look now, if at all."""
-        picture = Box.of(image)
-        if self._looked_at is not None and time - self._looked_at < self._wait(picture, people, carried):
+        picture, carried = Box.of(image), [each for each in things if each.is_being_carried]
+        # In a moment it may be out of the picture, with nothing to show that it was taken.
+        is_setting_off = any(each.seemed_to_move and not (each.moved or each.missed) for each in things)
+        wait = _AT_ONCE if is_setting_off else self._wait(people, carried)
+        if self._looked_at is not None and time - self._looked_at < wait:
             return None
         # A thing's doubles may stand anywhere, and they count only if they are seen together with it.
-        is_whole = self._is_another_view or any(thing.looks_carried == 1 for thing in carried)
+        is_whole = self._is_another_view or any(each.looks_carried == 1 and _is_promising(each) for each in carried)
         boxes = [each.followed or each.box for each in (*people, *carried)] + _around(self._moved, picture)
         window = picture if is_whole or not boxes else _window_on(boxes, picture)
+        if cut := [box for each in things if (box := each.followed) and 0 < box.inside(window) < 1]:
+            window = _window_on(boxes + cut, picture)
 
         self._familiar = _widened(self._moved)
         self._moved, self._news = np.zeros_like(self._moved), np.zeros_like(self._moved)
         self._looked_at, self._turned, self._has_lost, self._is_another_view = time, 0, False, False
         return Glance(window, min(round(window.size * _SHARPEST / picture.size), _LARGEST))
 
-    def _wait(self, picture: Box, people: Sequence[PersonTrack], carried: Sequence[ThingTrack]) -> float:
+    def _wait(self, people: Sequence[PersonTrack], carried: Sequence[ThingTrack]) -> float:
         """Whatever is new is looked at keenly, and each look that bears it out doubles the wait."""
         if self._is_another_view or self._has_lost or self._news.sum() >= _FEWEST_CELLS:
             usual: float = _AT_NEWS
@@ -87,10 +93,15 @@ class Glances:
         else:
             usual = _AT_REST if any(person.followed for person in people) else np.inf
         in_view = [person for person in people if not person.missed]
-        near = [person.looks + 1 for person in in_view if person.box.size >= _NEAR * picture.size]
+        near = [person.looks + 1 for person in in_view if person.is_near]
         crowding = max(len(in_view) / _A_CROWD, 1)
-        for_things = (_doubled(thing.looks_carried + 2 * thing.missed) for thing in carried)
+        for_things = (_doubled(thing.looks_carried + 2 * thing.missed) for thing in carried if _is_promising(thing))
         return min(usual * crowding, *(_doubled(looks) * max(len(near) - 1, 1) for looks in near), *for_things, np.inf)
+
+
+def _is_promising(thing: ThingTrack) -> bool:
+    """Far away, the detector sees a bag on everybody."""
+    return thing.carrier is not None and thing.carrier.is_near
 
 
 def _doubled(looks: int) -> float:

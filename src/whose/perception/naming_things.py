@@ -29,6 +29,8 @@ _MOST_OCCASIONS_IN_DOUBT = 3
 _MORE_LIKE = 0.95
 
 _ALIKE, _STILL_ALIKE = 0.7, 0.9
+_SIDE_BY_SIDE = 0.85
+"""For single views in one light. A hand hides part of a thing, so only its view at rest may be near its double's."""
 _ALIKE_IN_PHOTOS = 0.4
 """Sharp photos show differences that a camera across the room does not."""
 
@@ -143,7 +145,7 @@ class ThingNamer:
         home, taken = self._home, {item}
         for neighbour in (each for each in thing.neighbours if each.views):
             distances = self._distances(neighbour.views, category)
-            if distances.get(item, np.inf) > _ALIKE:
+            if distances.get(item, np.inf) > _ALIKE and _nearest_pair(thing.views, neighbour.views) > _SIDE_BY_SIDE:
                 continue
             near = (other for other in sorted(distances, key=distances.__getitem__) if distances[other] <= _STILL_ALIKE)
             if not (double := neighbour.identity or next((other for other in near if other not in taken), None)):
@@ -173,6 +175,11 @@ def _limits(views: Views) -> _Limits:
     if drabness(colours) <= _DRAB:
         return _FOR_THE_COLOURFUL
     return _FOR_THE_PLAIN if entropy(colours) < _PLAIN else _FOR_THE_DRAB
+
+
+def _nearest_pair(these: Sequence[Floats], those: Sequence[Floats]) -> float:
+    likeness = Likeness({str(number): view[None] for number, view in enumerate(these)})
+    return min(min(likeness.distances([view]).values()) for view in those)
 
 
 def _joined(now: Doubt, earlier: Sequence[Doubt]) -> list[Doubt]:

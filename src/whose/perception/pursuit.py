@@ -37,7 +37,7 @@ class Pursuit:
             if track.followed and (movement.is_cut or track.ended):
                 track.followed = None
             elif track.followed and _is_stirred(track.followed, image, movement):
-                track.followed = tracker.follow(image)
+                track.follow_to(tracker.follow(image))
             if track.followed:
                 track.followed_at = time
             else:

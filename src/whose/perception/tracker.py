@@ -13,8 +13,7 @@ from whose.perception.tracks import Track
 T = TypeVar("T", bound=Track)
 
 _FURTHEST_STEP = 1.0
-_MOVED = 0.25
-"""Both in sizes of the box."""
+"""In sizes of the box."""
 _SAME_COLOURS = 0.65
 _COLOURS_ADAPT = 0.4
 _OVERLAPPING = 0.25
@@ -115,13 +114,4 @@ def _continue(track: Track, time: Milliseconds, now: Seen, is_clear: bool) -> No
         track.velocity = velocity if track.looks == 1 else (track.velocity + velocity) / 2
     if is_clear:
         track.colours = unit(track.colours + _COLOURS_ADAPT * (now.colours - track.colours))
-    track.box, track.last_seen, track.missed = now.box, time, 0
-    track.looks += 1
-    track.moved |= _has_moved(track.first_box, now.box)
-
-
-def _has_moved(before: Box, now: Box) -> bool:
-    """Both opposite edges must shift: a thing that is partly hidden loses only one."""
-    shifts = now.corners - before.corners
-    together = np.where(shifts[0] * shifts[1] > 0, np.abs(shifts).min(axis=0), 0)
-    return bool(np.linalg.norm(together) > _MOVED * max(before.size, now.size))
+    track.find_at(time, now.box)

@@ -1,6 +1,7 @@
 """What is remembered of a person or a thing from one look to the next."""
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 from weakref import WeakSet
@@ -16,6 +17,8 @@ from whose.perception.geometry import Box, Floats
 
 _MOST_WAITING = 2_000
 _AN_INSTANT = 0.7 * SECOND
+_MOVED = 0.25
+"""In sizes of the box."""
 _SURELY_BARE = 0.1
 _FIRST_REST, _LONGEST_REST = 0.9 * SECOND, 30 * SECOND
 
@@ -35,6 +38,8 @@ class Track:
     missed: int = 0
     ended: bool = False
     moved: bool = False
+    seemed_to_move: bool = False
+    """To its tracker, since the last look."""
     views: list[Floats] = field(default_factory=list)
     """Of a person's face, or of a thing."""
     cutouts: list[Cutout] = field(default_factory=list)
@@ -57,6 +62,17 @@ class Track:
         """Nothing else can have taken its place since it was last seen."""
         return self.followed is not None or time - self.last_seen <= _AN_INSTANT
 
+    def find_at(self, time: Milliseconds, box: Box) -> None:
+        """The detector has found it. If that is where its tracker is, the way that the tracker took counts too."""
+        is_borne_out = self.followed is not None and self.followed.iou(box) > 0.5
+        self.moved |= _has_moved(self.first_box, box) or (self.seemed_to_move and is_borne_out)
+        self.box, self.last_seen, self.missed, self.seemed_to_move = box, time, 0, False
+        self.looks += 1
+
+    def follow_to(self, box: Box | None) -> None:
+        self.followed = box
+        self.seemed_to_move |= box is not None and _has_moved(self.first_box, box)
+
     def move_with_the_picture(self, camera: Floats) -> None:
         """So that a turn of the camera is not taken for its own movement."""
         self.first_box, self.box = self.first_box.moved_by(camera), self.box.moved_by(camera)
@@ -69,6 +85,7 @@ class Track:
 
 @dataclass(eq=False)
 class PersonTrack(Track):
+    is_near: bool = False
     looks_in_front: int = 0
     """Alone in the picture, or much larger than anybody else."""
     outfit: list[Floats] = field(default_factory=list)
@@ -100,6 +117,7 @@ class ThingTrack(Track):
     carrier: PersonTrack | None = None
     """A thing that changes hands begins a new track."""
     was_put_down: bool = False
+    has_a_category: bool = False
     looks_carried: int = 0
     looks_held_fast: int = 0
     looks_larger_than_fingers: int = 0
@@ -108,9 +126,11 @@ class ThingTrack(Track):
     close_ups: list[Votes] = field(default_factory=list)
     opinions: list[Votes] = field(default_factory=list)
     """What the detector took it for, in the whole picture and close up, and what the classifier did."""
-    unjudged: list[CloseUp] = field(default_factory=list)
+    unjudged: list[tuple[Votes, CloseUp]] = field(default_factory=list)
     for_an_opinion: list[CloseUp] = field(default_factory=list)
     """These wait for the detector, and for the classifier."""
+    at_rest: Callable[[], Cutout] | None = None
+    """Cuts it out as it last stood, with nobody before it. That is how it is best compared with its neighbours."""
     neighbours: "dict[ThingTrack, None]" = field(default_factory=dict)
     """What was in view while it was carried, and might be its double."""
     unreported: deque[Carry] = field(default_factory=lambda: deque(maxlen=_MOST_WAITING))
@@ -141,3 +161,10 @@ class WornTrack(ThingTrack):
         if self.missed or not (self.carrier and self.carrier.followed):
             return None
         return Box.around(self.box.corners + self.carrier.followed.centre - self.carrier.box.centre)
+
+
+def _has_moved(before: Box, now: Box) -> bool:
+    """Both opposite edges must shift: a thing that is partly hidden loses only one."""
+    shifts = now.corners - before.corners
+    together = np.where(shifts[0] * shifts[1] > 0, np.abs(shifts).min(axis=0), 0)
+    return bool(np.linalg.norm(together) > _MOVED * max(before.size, now.size))

@@ -21,7 +21,8 @@ _OF_ENOUGH_OVER_A_TRACK = 0.6
 def handled_as(track: ThingTrack, eyes: Eyes, evidence: Evidence) -> Finding | None:
     # A hand that passes in front of a cup does not move it, nor stay closed around it.
     held_fast = track.looks_held_fast >= _ALWAYS * track.looks
-    if track.looks_carried < _FEWEST_LOOKS or not (track.moved or held_fast):
+    was_snatched = track.looks_held_fast > 0 and track.moved and track.looks >= _FEWEST_LOOKS_AT_THE_UNCERTAIN
+    if not (was_snatched or (track.looks_carried >= _FEWEST_LOOKS and (track.moved or held_fast))):
         return None
     evidence.look_closely(track)
     categories, scales = eyes.categories, [mean_votes(track.votes), mean_votes(track.close_ups)]
@@ -31,7 +32,7 @@ def handled_as(track: ThingTrack, eyes: Eyes, evidence: Evidence) -> Finding | N
     if all(carry.relation == "wears" for carry in track.unreported):
         # A pattern on a shirt looks like a tie or a strap in every look, so more looks prove nothing.
         return (category, round(fmean(support), 3)) if category != ROOT and min(support) >= eyes.enough else None
-    enough = eyes.enough * max(_OF_ENOUGH_OVER_A_TRACK, (_FEWEST_LOOKS / len(track.votes)) ** 0.6)
+    enough = eyes.enough * max(_OF_ENOUGH_OVER_A_TRACK, min(_FEWEST_LOOKS / len(track.votes), 1) ** 0.6)
     is_contradicted = max(scales[1].values(), default=0) > max(support[1], eyes.enough * _OF_ENOUGH_OVER_A_TRACK)
     if category != ROOT and fmean(support) >= enough and not is_contradicted:
         return category, round(fmean(support), 3)

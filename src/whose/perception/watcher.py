@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from whose.ontology.times import SECOND, Milliseconds
-from whose.perception.appearance import Embedder
+from whose.perception.appearance import Embedder, cut_out_by_contrast
 from whose.perception.attention import Attended, Attention, Motion, Movement
 from whose.perception.categorising import mean_votes
 from whose.perception.evidence import Evidence
@@ -19,8 +19,9 @@ from whose.perception.following_things import ThingFollower
 from whose.perception.geometry import Box, Depth, Image
 from whose.perception.glances import Glance, Glances
 from whose.perception.hand_search import HandSearch
+from whose.perception.likeness import Likeness
 from whose.perception.pursuit import Pursuit
-from whose.perception.tracks import Carry, PersonTrack, ThingTrack, Track, WornTrack
+from whose.perception.tracks import Carry, PersonTrack, ThingTrack, WornTrack
 from whose.perception.verdicts import Finding, handled_as, worn_as
 from whose.perception.wisard.tracker import DRASiW
 
@@ -44,11 +45,13 @@ class Report(NamedTuple):
     handlings: list[Handling]
 
 
-def warm_up() -> None:
+def warm_up(embedder: Embedder) -> None:
     """Load what would otherwise hold up the first look at somebody."""
-    picture = np.random.default_rng(0).integers(0, 256, (64, 64, 3), np.uint8)
-    DRASiW(picture, (16, 16, 48, 48)).follow(picture)
+    picture, box = np.random.default_rng(0).integers(0, 256, (64, 64, 3), np.uint8), Box(16, 16, 48, 48)
+    DRASiW(picture, box).follow(picture)
     load_face_finder()
+    views = embedder.views([cut_out_by_contrast(picture, box, [], None)])
+    Likeness({"": np.array(views)}).distances(views)
 
 
 class Watcher:
@@ -71,8 +74,12 @@ class Watcher:
         return self._people.tracker.live
 
     @property
-    def carried(self) -> list[ThingTrack]:
-        return [each for each in (*self._things.detected.live, *self._things.worn.live) if each.is_being_carried]
+    def things(self) -> list[ThingTrack]:
+        return [*self._things.detected.live, *self._things.worn.live]
+
+    @property
+    def _held(self) -> list[ThingTrack]:
+        return [each for each in self._things.detected.live if each.is_being_carried]
 
     def category_of(self, thing: ThingTrack) -> str:
         """As far as the looks until now tell."""
@@ -86,7 +93,7 @@ class Watcher:
         ended = people.end_lost(time), detected.end_lost(time), worn.end_lost(time)
         movement = self._motion.step(image)
         self._keep_up(time, image, movement)
-        glance = self._glances.choose(time, image, self.people, self.carried)
+        glance = self._glances.choose(time, image, self.people, self.things)
         self.window = glance.window if glance else None
         self.attended = self._attention.see(time, image, depth, movement) if glance or attend else None
         if glance and self.attended:
@@ -111,20 +118,19 @@ class Watcher:
 
     def _keep_up(self, time: Milliseconds, image: Image, movement: Movement) -> None:
         if movement.has_camera_moved:
-            for track in (*self.people, *self._things.detected.live, *self._things.worn.live):
+            for track in (*self.people, *self.things):
                 track.move_with_the_picture(movement.camera)
         lost = self._pursuit.step(time, image, movement)
         self._glances.notice(image, movement, self.people, has_lost=bool(lost))
 
     def _look(self, time: Milliseconds, image: Image, depth: Depth | None, glance: Glance, attended: Attended) -> None:
-        held = [each.followed or each.box for each in self._things.detected.live if each.is_being_carried]
+        held = [each.followed or each.box for each in self._held]
         choose_hands = partial(self._hands.choose, image=image, saliency=attended.saliency, carried=held)
-        scene = self._eyes.glance(image, *glance, choose_hands)
+        scene = self._eyes.glance(image, glance, choose_hands)
         people = self._people.follow(time, image, scene)
         self._things.follow(time, image, depth, scene, people, glance.window)
-        things = sorted(self._things.detected.live, key=lambda each: not each.is_being_carried)
-        pursued: list[Track] = [*self.people, *things]
-        self._pursuit.take_up(time, image, pursued)
+        standing = [each for each in self._things.detected.live if each.has_a_category and not each.is_being_carried]
+        self._pursuit.take_up(time, image, [*self.people, *self._held, *standing])
 
     def _report(self, people: list[PersonTrack], detected: list[ThingTrack], worn: list[WornTrack]) -> Report:
         handlings = []
@@ -133,6 +139,8 @@ class Watcher:
                 self._evidence.view(track)
                 handlings.append(Handling(track, track.carrier, *finding, list(track.unreported), self.place))
                 track.unreported.clear()
+        for track in detected:
+            track.at_rest = None if track.ended else track.at_rest
         # Clothes are of use if they can get a name, by a face or the user's word, or if their wearer needs one.
         nameable = [person for person in people if person.views or person.is_in_front]
         self._evidence.view_clothes([*nameable, *(each.carrier for each in handlings)])

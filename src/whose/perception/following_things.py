@@ -71,7 +71,7 @@ class ThingFollower:
 
         tracks = dict(zip(things, self.detected.follow(time, seen, cost, window), strict=True))
         for thing, track in tracks.items():
-            track.was_put_down = not thing.hold
+            track.relation = None
             track.has_a_category |= bool(self._eyes.categories.kinds(thing.label))
             if hold := thing.hold:
                 track.carry(people[hold.body], Carry(time, hold.relation), hold.is_fast)

@@ -23,8 +23,10 @@ _TURNED = 0.1
 _STEPS = 8
 """Windows lie on a grid, as the runtime prepares itself for each new shape."""
 _SMALLEST_WINDOW = 3
-_SHARPEST, _LARGEST = 640, 448
-"""The longer side of the whole picture, and of a window, that the detector is given at most."""
+_SHARPEST, _COARSE = 640, 448
+"""The longer side that the detector is given at most: of the whole picture, and of a window with only large things."""
+_LARGE = 0.15
+"""Of the picture's longer side."""
 
 
 class Glance(NamedTuple):
@@ -82,7 +84,8 @@ class Glances:
         self._familiar = _widened(self._moved)
         self._moved, self._news = np.zeros_like(self._moved), np.zeros_like(self._moved)
         self._looked_at, self._turned, self._has_lost, self._is_another_view = time, 0, False, False
-        return Glance(window, min(round(window.size * _SHARPEST / picture.size), _LARGEST))
+        size = round(window.size * min(max(picture.size, _COARSE), _SHARPEST) / picture.size)
+        return Glance(window, size if _needs_detail(picture, people, carried) else min(size, _COARSE))
 
     def _wait(self, people: Sequence[PersonTrack], carried: Sequence[ThingTrack]) -> float:
         """Whatever is new is looked at keenly, and each look that bears it out doubles the wait."""
@@ -97,6 +100,17 @@ class Glances:
         crowding = max(len(in_view) / _A_CROWD, 1)
         for_things = (_doubled(thing.looks_carried + 2 * thing.missed) for thing in carried if _is_promising(thing))
         return min(usual * crowding, *(_doubled(looks) * max(len(near) - 1, 1) for looks in near), *for_things, np.inf)
+
+
+def _needs_detail(picture: Box, people: Sequence[PersonTrack], carried: Sequence[ThingTrack]) -> bool:
+    """Unless all who are near are known to hold something large."""
+    held = [each for each in carried if each.relation == "holds"]
+    largest = (
+        max((each.box.size for each in held if each.carrier is person), default=0)
+        for person in people
+        if person.is_near and not person.missed
+    )
+    return any(size < _LARGE * picture.size for size in largest)
 
 
 def _is_promising(thing: ThingTrack) -> bool:

@@ -116,7 +116,8 @@ class Carry(NamedTuple):
 class ThingTrack(Track):
     carrier: PersonTrack | None = None
     """A thing that changes hands begins a new track."""
-    was_put_down: bool = False
+    relation: Relation | None = None
+    """When it was last seen. None if it only stood there."""
     has_a_category: bool = False
     looks_carried: int = 0
     looks_held_fast: int = 0
@@ -137,10 +138,10 @@ class ThingTrack(Track):
 
     @property
     def is_being_carried(self) -> bool:
-        return self.carrier is not None and not self.was_put_down and self.missed <= 1
+        return self.relation is not None and self.missed <= 1
 
     def carry(self, carrier: PersonTrack, carry: Carry, is_fast: bool) -> None:
-        self.carrier = carrier
+        self.carrier, self.relation = carrier, carry.relation
         self.looks_carried += 1
         self.looks_held_fast += is_fast
         self.unreported.append(carry)

@@ -1,17 +1,100 @@
-"""Time `watch` on video files: python benchmarks/watch.py VIDEO..."""
+"""Time `watch` beside the same models in stock PyTorch on every frame, and with each of its savings switched off."""
 
-import resource
+import argparse
+import csv
+import io
+import json
+import logging
+import os
+import subprocess
 import sys
 import tempfile
+from collections import Counter
 from pathlib import Path
+
+import cv2
 
 import whose
 
-print("| clip | frames | seconds | frames a second | items found |\n| --- | --- | --- | --- | --- |")
-for video in map(Path, sys.argv[1:]):
+from tables import table
+
+WAYS = {
+    "watch": {},
+    "no tracking": {"pursues": False},
+    "no attention": {"looks_a_second": 3},
+    "stock": {"pursues": False, "looks_a_second": 1000, "runtime": "torch"},
+}
+
+
+def switch_off(pursues=True, looks_a_second=None, runtime=None):
+    """With no attention, the networks see the whole picture, every hand and every spot, at a steady rate."""
+    os.environ |= {"WHOSE_RUNTIME": runtime} if runtime else {}
+    from whose.knowledge import extras
+
+    with extras.needing_vision():
+        from whose.knowledge import watching
+        from whose.perception import bodies, geometry, glances, hand_search, pursuit, tracks, watcher
+    if not pursues:
+        pursuit.Pursuit.take_up = lambda *_: None
+    if looks_a_second:
+        watching.FRAMES_A_SECOND = max(looks_a_second, watcher.FRAMES_A_SECOND)
+
+        def stare(self, time, image, *_):
+            if self._looked_at is not None and time - self._looked_at < 900 / looks_a_second:
+                return None
+            self._looked_at = time
+            return glances.Glance(geometry.Box.of(image), 640, bodies.SMALLEST_BODY)
+
+        glances.Glances.choose = stare
+        hand_search.HandSearch.choose = lambda _, free, **__: list(free)
+        tracks.PersonTrack.known_to_lack = lambda *_: []
+
+
+def watched(video):
     with tempfile.TemporaryDirectory() as folder, whose.KnowledgeBase(folder, create=True) as kb:
-        watched = kb.watch(video, person="ann")
-        items = ", ".join(row.item for row in kb.owners()) or "none"
-    rate = watched.frames / watched.seconds
-    print(f"| {video.name} | {watched.frames:,} | {watched.seconds:.0f} | {rate:.1f} | {items} |")
-print(f"\nPeak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024:,} MB")
+        summary, log = kb.watch(video, person="ann"), io.BytesIO()
+        kb.export(log, "csv")
+    rows = csv.DictReader(io.StringIO(log.getvalue().decode("utf-8-sig")))
+    pairs = {(row["person"], row["item"], row["category"]) for row in rows}
+    return {"rate": summary.frames / summary.seconds, "pairs": sorted(category for *_, category in pairs)}
+
+
+def in_its_own_process(way, videos):
+    output = subprocess.check_output([sys.executable, __file__, "--only", way, *videos], text=True)
+    return [json.loads(line) for line in output.splitlines()]
+
+
+def listed(pairs):
+    return ", ".join(f"{count} {category}" for category, count in Counter(pairs).items()) or "none"
+
+
+def speed(result, stock):
+    ratio = f" ({result['rate'] / stock['rate']:.0f}x)" if stock and result is not stock else ""
+    return f"{result['rate']:.1f}{ratio}"
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("videos", nargs="+")
+    parser.add_argument("--only", choices=WAYS, help="print this one's results as JSON")
+    parser.add_argument("--without", choices=list(WAYS)[1:], action="append", default=[], help="stock takes long")
+    options = parser.parse_args()
+    if options.only:
+        logging.getLogger("whose").setLevel(logging.ERROR)
+        switch_off(**WAYS[options.only])
+        for video in options.videos:
+            print(json.dumps(watched(video)), flush=True)
+        return
+
+    results = {way: in_its_own_process(way, options.videos) for way in WAYS if way not in options.without}
+    speeds, finds = [], []
+    for video, *row in zip(options.videos, *results.values(), strict=True):
+        own_rate, stock = cv2.VideoCapture(video).get(cv2.CAP_PROP_FPS), row[-1] if "stock" in results else None
+        speeds.append((Path(video).name, f"{own_rate:.3g}", *(speed(each, stock) for each in row)))
+        finds.append((Path(video).name, *(listed(each["pairs"]) for each in row)))
+    table(("frames a second", "its own", *results), speeds)
+    table(("pairs of person and item", *results), finds)
+
+
+if __name__ == "__main__":
+    main()

@@ -12,6 +12,7 @@ from whose.perception.eyes import Eyes, Scene, Thing
 from whose.perception.geometry import Box, Depth, Image
 from whose.perception.tracker import Seen, Tracker, step_cost
 from whose.perception.tracks import Carry, PersonTrack, ThingTrack, WornTrack
+from whose.perception.worn import SURELY_WORN
 
 _MOST_VIEWS = 12
 _VIEWS_OF_A_NEIGHBOUR = 2
@@ -75,6 +76,9 @@ class ThingFollower:
             track.has_a_category |= bool(self._eyes.categories.kinds(thing.label))
             if hold := thing.hold:
                 track.carry(people[hold.body], Carry(time, hold.relation), hold.is_fast)
+                # The detector sees a bag on everybody who is far away, and faintly on many who are not.
+                is_plain = hold.relation == "holds" or max(thing.votes.values()) >= self._eyes.enough
+                track.is_promising = is_plain and hold.body.is_near
                 track.looks_larger_than_fingers += bool(hold.anchor and thing.box.size > hold.anchor.limb / 2)
         return tracks
 
@@ -104,7 +108,7 @@ class ThingFollower:
         tracks = self.worn.follow(time, [Seen(each.box, colours_in(image, each.box)) for each in worn], is_its_track)
         for each, track in zip(worn, tracks, strict=True):
             track.carry(people[each.body], Carry(time, "wears"), is_fast=True)
-            track.category = each.category
+            track.category, track.is_promising = each.category, each.confidence >= SURELY_WORN
         live = {(track.carrier, track.category): track for track in self.worn.live}
         for spot in spots:
             if worn_there := live.get((people[spot.body], spot.category)):

@@ -75,7 +75,7 @@ class Glances:
         if self._looked_at is not None and time - self._looked_at < wait:
             return None
         # A thing's doubles may stand anywhere, and they count only if they are seen together with it.
-        is_whole = self._is_another_view or any(each.looks_carried == 1 and _is_promising(each) for each in carried)
+        is_whole = self._is_another_view or any(each.looks_carried == 1 and each.is_promising for each in carried)
         boxes = [each.followed or each.box for each in (*people, *carried)] + _around(self._moved, picture)
         window = picture if is_whole or not boxes else _window_on(boxes, picture)
         if cut := [box for each in things if (box := each.followed) and 0 < box.inside(window) < 1]:
@@ -98,7 +98,7 @@ class Glances:
         in_view = [person for person in people if not person.missed]
         near = [person.looks + 1 for person in in_view if person.is_near]
         crowding = max(len(in_view) / _A_CROWD, 1)
-        for_things = (_doubled(thing.looks_carried + 2 * thing.missed) for thing in carried if _is_promising(thing))
+        for_things = (_doubled(thing.looks_carried + 2 * thing.missed) for thing in carried if thing.is_promising)
         return min(usual * crowding, *(_doubled(looks) * max(len(near) - 1, 1) for looks in near), *for_things, np.inf)
 
 
@@ -111,11 +111,6 @@ def _needs_detail(picture: Box, people: Sequence[PersonTrack], carried: Sequence
         if person.is_near and not person.missed
     )
     return any(size < _LARGE * picture.size for size in largest)
-
-
-def _is_promising(thing: ThingTrack) -> bool:
-    """Far away, the detector sees a bag on everybody."""
-    return thing.carrier is not None and thing.carrier.is_near
 
 
 def _doubled(looks: int) -> float:

@@ -119,6 +119,8 @@ class ThingTrack(Track):
     relation: Relation | None = None
     """When it was last seen. None if it only stood there."""
     has_a_category: bool = False
+    is_promising: bool = False
+    """Its last look could count towards a handling, so that more are worth taking."""
     looks_carried: int = 0
     looks_held_fast: int = 0
     looks_larger_than_fingers: int = 0

@@ -7,13 +7,13 @@ from whose.perception.categorising import mean_votes
 from whose.perception.evidence import Evidence
 from whose.perception.eyes import Eyes
 from whose.perception.tracks import ThingTrack, WornTrack
+from whose.perception.worn import SURELY_WORN
 
 Finding = tuple[str, float]
 
 _FEWEST_LOOKS = 2
 _FEWEST_LOOKS_AT_THE_UNCERTAIN = 3
 _ALWAYS, _NOW_AND_THEN = 0.8, 0.3
-_SURELY_WORN = 0.75
 _OF_ENOUGH_OVER_A_TRACK = 0.6
 """The share of the detector's usual limit that many looks need on average. Two need all of it."""
 
@@ -32,6 +32,9 @@ def handled_as(track: ThingTrack, eyes: Eyes, evidence: Evidence) -> Finding | N
     if all(carry.relation == "wears" for carry in track.unreported):
         # A pattern on a shirt looks like a tie or a strap in every look, so more looks prove nothing.
         return (category, round(fmean(support), 3)) if category != ROOT and min(support) >= eyes.enough else None
+    is_within_the_fingers = track.looks_held_fast == track.looks_carried and not track.looks_larger_than_fingers
+    if is_within_the_fingers and track.looks_carried <= _FEWEST_LOOKS_AT_THE_UNCERTAIN:
+        return None  # A kettle's handle passes for a phone, now and then.
     enough = eyes.enough * max(_OF_ENOUGH_OVER_A_TRACK, min(_FEWEST_LOOKS / len(track.votes), 1) ** 0.6)
     is_contradicted = max(scales[1].values(), default=0) > max(support[1], eyes.enough * _OF_ENOUGH_OVER_A_TRACK)
     if category != ROOT and fmean(support) >= enough and not is_contradicted:
@@ -48,5 +51,5 @@ def handled_as(track: ThingTrack, eyes: Eyes, evidence: Evidence) -> Finding | N
 
 def worn_as(track: WornTrack) -> Finding | None:
     confidence = median_low(track.confidences)
-    is_sure = track.looks >= _FEWEST_LOOKS_AT_THE_UNCERTAIN and confidence >= _SURELY_WORN
+    is_sure = track.looks >= _FEWEST_LOOKS_AT_THE_UNCERTAIN and confidence >= SURELY_WORN
     return (track.category, round(confidence, 3)) if is_sure else None

@@ -12,6 +12,8 @@ from whose.perception.geometry import Box, Floats, Image, cut_out, unit
 from whose.perception.labeller import CROP_SIZE, Labeller
 from whose.perception.landmarks import EYES, FEET
 
+SURELY_WORN = 0.75
+
 _SMALLEST_HEAD, _SMALLEST_FOREARM, _SMALLEST_FACE_FOR_FRAMES = 28, 40, 70
 _CLEAR_FRAME, _CLEAR_STRAP, _BALD = 0.45, 28, 3.5
 _DECISIVE, _WITHOUT_A_FACE = 6, 1.5

@@ -51,8 +51,9 @@ STANDING = Body(Box(100, 50, 200, 350))
         (Box(90, 110, 140, 200), {"backpack", "bag"}, "wears"),
         (Box(120, 300, 180, 350), {"backpack", "bag"}, None),
         (Box(145, 105, 155, 170), {"tie"}, "wears"),
-        (Box(60, 10, 240, 80), {"umbrella"}, "holds"),
-        (Box(0, 0, 600, 80), {"umbrella"}, None),
+        (Box(60, 10, 240, 120), {"umbrella"}, "holds"),
+        (Box(60, 10, 240, 70), {"umbrella"}, None),
+        (Box(0, 0, 600, 120), {"umbrella"}, None),
         (Box(135, 150, 165, 180), {"cup"}, None),
     ],
 )

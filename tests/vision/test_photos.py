@@ -74,9 +74,7 @@ def worn_by_the_main_person(photo, models):
     return {each.category for each in carried if each.person_box == main}
 
 
-@pytest.mark.parametrize(
-    ("photo", "things"), [("0255", {"handbag", "hat", "shoes"}), ("0035", {"glasses", "shoes"})]
-)
+@pytest.mark.parametrize(("photo", "things"), [("0255", {"handbag", "hat", "shoes"}), ("0035", {"glasses", "shoes"})])
 def test_what_the_detector_has_no_class_for(models, photo, things):
     # The backpack lies at the detector's limit, and 16 bits or 32 decide.
     assert worn_by_the_main_person(photo, models) - {"backpack"} == things

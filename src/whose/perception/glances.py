@@ -1,5 +1,6 @@
 """When the networks look, and where. It goes by a source's own time, so a recording gives one result on any machine."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -89,17 +90,19 @@ class Glances:
 
     def _wait(self, people: Sequence[PersonTrack], carried: Sequence[ThingTrack]) -> float:
         """Whatever is new is looked at keenly, and each look that bears it out doubles the wait."""
-        if self._is_another_view or self._has_lost or self._news.sum() >= _FEWEST_CELLS:
-            usual: float = _AT_NEWS
-        elif self._moved.sum() >= _FEWEST_CELLS:
-            usual = _AT_KNOWN_MOTION
-        else:
-            usual = _AT_REST if any(person.followed for person in people) else np.inf
         in_view = [person for person in people if not person.missed]
-        near = [person.looks + 1 for person in in_view if person.is_near]
-        crowding = max(len(in_view) / _A_CROWD, 1)
-        for_things = (_doubled(thing.looks_carried + 2 * thing.missed) for thing in carried if thing.is_promising)
-        return min(usual * crowding, *(_doubled(looks) * max(len(near) - 1, 1) for looks in near), *for_things, np.inf)
+        near = [person for person in in_view if person.is_near]
+        waits = [self._usual_wait(people) * max(len(in_view) / _A_CROWD, 1)]
+        waits += [_doubled(person.looks + 1) * max(len(near) - 1, 1) for person in near]
+        waits += [_doubled(thing.looks_carried + 2 * thing.missed) for thing in carried if thing.is_promising]
+        return min(waits)
+
+    def _usual_wait(self, people: Sequence[PersonTrack]) -> float:
+        if self._is_another_view or self._has_lost or self._news.sum() >= _FEWEST_CELLS:
+            return _AT_NEWS
+        if self._moved.sum() >= _FEWEST_CELLS:
+            return _AT_KNOWN_MOTION
+        return _AT_REST if any(person.followed for person in people) else math.inf
 
 
 def _needs_detail(picture: Box, people: Sequence[PersonTrack], carried: Sequence[ThingTrack]) -> bool:

@@ -29,6 +29,7 @@ benchmark: $(VENV)/has-dev
 	$(BIN)/python benchmarks/record.py
 	$(BIN)/python benchmarks/language.py
 	$(BIN)/python benchmarks/service.py
+	$(BIN)/python benchmarks/planning.py
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)

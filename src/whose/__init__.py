@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from whose.errors import AccessError, InputError, ModelError, StoreError, UnreachableError, WhoseError
 from whose.ontology.categories import Category
+from whose.ontology.errands import Assignment, Errand, Plan, Step
 from whose.ontology.happenings import Change, Command, Standing
 from whose.ontology.results import CypherResult, QueryResult
 from whose.ontology.seen import Carried, Found
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from whose.adapters.photos import DepthPhoto
     from whose.interfaces.http.service import Service
     from whose.knowledge.base import KnowledgeBase
-    from whose.knowledge.standalone import parse, see, speak
+    from whose.knowledge.standalone import parse, see, speak, steps
     from whose.perception.artmap import FusionARTMAP
     from whose.perception.models import Models
     from whose.store.tokens import Grant, Tokens
@@ -25,7 +26,7 @@ _LOADED_ON_USE = {
     "KnowledgeBase": "knowledge.base",
     "Models": "perception.models",
     "Service": "interfaces.http.service",
-    **dict.fromkeys(("parse", "see", "speak"), "knowledge.standalone"),
+    **dict.fromkeys(("parse", "see", "speak", "steps"), "knowledge.standalone"),
     **dict.fromkeys(("Grant", "Tokens"), "store.tokens"),
 }
 """Every query's worker imports this package, and needs none of them."""
@@ -33,6 +34,7 @@ _LOADED_ON_USE = {
 __all__ = [
     "AccessError",
     "Added",
+    "Assignment",
     "Carried",
     "Category",
     "Change",
@@ -40,6 +42,7 @@ __all__ = [
     "CypherResult",
     "DepthPhoto",
     "Episode",
+    "Errand",
     "Event",
     "Found",
     "FusionARTMAP",
@@ -50,6 +53,7 @@ __all__ = [
     "ModelError",
     "Models",
     "Ownership",
+    "Plan",
     "QueryResult",
     "Question",
     "Reason",
@@ -57,6 +61,7 @@ __all__ = [
     "Service",
     "Standing",
     "Statement",
+    "Step",
     "StoreError",
     "Tokens",
     "UnreachableError",
@@ -65,6 +70,7 @@ __all__ = [
     "parse",
     "see",
     "speak",
+    "steps",
 ]
 
 

@@ -64,6 +64,15 @@ def test_every_operation_gives_the_same_from_afar(remote):
         ("questions", np.int64(2), {}),
         ("ask", "bring me my cup-1", {"speaker": "ann", "at": at(days=9)}),
         ("ask", "stop", {"speaker": "ann", "at": at(days=9)}),
+        ("set_rooms", ROOT / "examples/flat.txt", {}),
+        ("rooms", {}),
+        ("preview", "take cup-2", {"speaker": "ann"}),
+        ("plan", "bring me cup-2", {"speaker": "bob", "start": "hallway", "request": "r1"}),
+        ("claim", "tiago", {}),
+        ("report", 2, "not-there", {"robot": "tiago", "place": "study"}),
+        ("goal", 2, {}),
+        ("cancel", 2, {}),
+        ("goals", {"finished": True}),
         ("history", {"speaker": "ann"}),
         ("sparql", "SELECT * { [] a whose:Item ; rdfs:label ?name } ORDER BY ?name", {}),
         (
@@ -88,7 +97,7 @@ def test_every_operation_gives_the_same_from_afar(remote):
     def timeless(result):
         if isinstance(result, list):
             return list(map(timeless, result))
-        is_of_now = isinstance(result, whose.Statement | whose.Change | PrivacyRule)
+        is_of_now = isinstance(result, whose.Statement | whose.Change | whose.Errand | whose.Assignment | PrivacyRule)
         return (type(result), getattr(result, "say", None)) if is_of_now else result
 
     with fresh() as local:

@@ -1,5 +1,6 @@
 """Users' files for exports and backups."""
 
+import json
 import os
 import shutil
 import uuid
@@ -23,6 +24,19 @@ def save(document: Document, to: str | os.PathLike[str] | IO[bytes]) -> None:
             raise InputError(f"{to} is inside a knowledge base's folder; write it somewhere else")
         with committed(path, f".{uuid.uuid4().hex[:8]}.draft") as draft, draft.open("wb") as file:
             shutil.copyfileobj(document.file, file)
+
+
+def text_of(path: str | os.PathLike[str]) -> str:
+    with opened(path) as file:
+        return decoded(file.read(), path)
+
+
+def decoded(content: bytes, source: object) -> str:
+    """UTF-8, or whatever Unicode a byte order mark names."""
+    try:
+        return content.decode(json.detect_encoding(content))
+    except UnicodeDecodeError:
+        raise InputError(f"{source} is not text in UTF-8; save it as that") from None
 
 
 def opened(path: str | os.PathLike[str]) -> IO[bytes]:

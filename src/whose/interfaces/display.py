@@ -1,23 +1,28 @@
 """Results as people read them."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import zip_longest
 
 from whose import (
     Added,
+    Assignment,
     Carried,
     Category,
     Command,
     CypherResult,
+    Errand,
     Found,
     Goal,
     Grant,
     Ownership,
+    Plan,
     QueryResult,
     Question,
     Reason,
     Reply,
     Statement,
+    Step,
     Watched,
 )
 from whose.ontology.privacy import PrivacyState
@@ -114,10 +119,49 @@ def history(commands: Sequence[Command]) -> str:
             f"{command.time:%Y-%m-%d %H:%M} {command.speaker or 'somebody'}: {quoted}",
             *([f"  believed: {believed}"] if believed else []),
             f"  replied ({command.status}): {command.say}",
-            *(f"  {_goal(goal)}{' (stopped)' * command.stopped}" for goal in command.goals),
+            *(f"  {_goal(goal)}{ending(command, state)}" for goal, state in zip_longest(command.goals, command.states)),
         ]
 
+    def ending(command: Command, state: str | None) -> str:
+        return f" ({state})" if state not in (None, "open") else " (stopped)" * command.stopped
+
     return "\n".join(line for command in commands for line in lines(command)) or "Nothing has been asked."
+
+
+def plan(planned: Plan, folder: str | None) -> str:
+    lines = [reply(planned.reply) if planned.reply and not planned.goal_ids else planned.say]
+    if planned.problem and folder:
+        lines.append(f"Wrote domain.pddl and problem.pddl for {_ids(planned.goal_ids)} in {folder}.")
+    if planned.status == "solved":
+        lines.append(steps(planned.steps))
+    elif planned.status == "ready" and planned.problem and not folder:
+        lines += ["", planned.problem.rstrip()]
+    return "\n".join(lines)
+
+
+def steps(found: Sequence[Step]) -> str:
+    rows = ([str(step.goal), f"{step.action}({', '.join(step.arguments)})", step.report or ""] for step in found)
+    return _table(["goal", "step", "then report"], rows) if found else "There is nothing to do."
+
+
+def rooms(doors: Mapping[str, Sequence[str]]) -> str:
+    return (
+        "\n".join(f"{room}: {', '.join(others)}".rstrip() for room, others in doors.items())
+        or "There is no floor plan."
+    )
+
+
+def errands(listed: Sequence[Errand]) -> str:
+    rows = ([str(each.id), _wish(each.goal), each.state, each.robot or "", each.say] for each in listed)
+    return _table(["id", "goal", "state", "robot", ""], rows) if listed else "There are no goals."
+
+
+def errand(shown: Errand) -> str:
+    return f"Goal {shown.id} ({shown.state}): {shown.say}"
+
+
+def assignment(claim: Assignment) -> str:
+    return "\n".join(map(errand, claim.goals)) or claim.say
 
 
 def grants(granted: Sequence[Grant]) -> str:
@@ -163,9 +207,17 @@ def _owner(row: Ownership) -> str:
     return row.owner or ", ".join(row.sharers) or ("(shared)" if row.shared else "(unknown)")
 
 
+def _ids(goals: Sequence[int]) -> str:
+    return f"goal{'s' * (len(goals) > 1)} {listing(list(map(str, goals)))}"
+
+
 def _goal(goal: Goal) -> str:
+    return f"goal: {_wish(goal)}"
+
+
+def _wish(goal: Goal) -> str:
     ends = (f" {word} {end}" for word, end in (("from", goal.from_), ("to", goal.to)) if end)
-    return f"goal: {' '.join(filter(None, [goal.action, goal.item]))}{''.join(ends)}"
+    return f"{' '.join(filter(None, [goal.action, goal.item]))}{''.join(ends)}"
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -4,12 +4,13 @@ import json
 import re
 import sys
 from collections.abc import Iterator
+from typing import Any
 
 import click
 
 import whose
 from whose.interfaces import display
-from whose.interfaces.terminal import knowledge_base, shared_knowledge_base, show
+from whose.interfaces.terminal import knowledge_base, request_key, shared_knowledge_base, show
 
 commands = click.Group()
 
@@ -25,9 +26,9 @@ _speak = click.option("--speak", is_flag=True, help="Say the reply aloud.")
 @click.option("--audio", type=click.Path(exists=True, dir_okay=False), help="Take the words from a sound file.")
 @_listen
 @_speak
-def ask(
-    text: tuple[str, ...], speaker: str | None, at: str | None, audio: str | None, listen: bool, speak: bool
-) -> None:
+@request_key
+@click.option("--lasts", metavar="LENGTH", help="How long its goals wait for a claim or a report, if not 10m.")
+def ask(text: tuple[str, ...], audio: str | None, listen: bool, speak: bool, **details: Any) -> None:
     """Give the robot a command, ask it a question, tell it something, or answer it.
 
     Example: whose ask "take my cup" --as ann
@@ -35,7 +36,7 @@ def ask(
     if [bool(text), bool(audio), listen].count(True) != 1:
         raise click.UsageError("give one of a sentence, --audio FILE and --listen")
     with knowledge_base() as kb:
-        reply = kb.ask(" ".join(text) if text else _heard(kb, audio), speaker=speaker, at=at)
+        reply = kb.ask(" ".join(text) if text else _heard(kb, audio), **details)
     _give(reply, speak)
 
 

@@ -12,6 +12,8 @@ from whose import KnowledgeBase, WhoseError
 from whose.ontology.documents import to_json
 from whose.ontology.values import Progress
 
+request_key = click.option("--request", metavar="KEY", help="A key of your choice. A retry with it does nothing again.")
+
 
 def _remember(context: click.Context, option: click.Parameter, value: object) -> None:
     if value == "":

@@ -1,6 +1,7 @@
 """Reading beliefs about owners: all of them, as they were, why, and what is in doubt."""
 
 import sys
+from dataclasses import replace
 from datetime import timedelta
 
 from whose.errors import InputError
@@ -75,7 +76,12 @@ class Answers:
         if speaker is not None:
             known = directory.find("person", required_name(speaker, "speaker"))
             names = history.names_of(directory.with_merged(known)) if known else {name_key(speaker)}
-        return history.newest(checked_limit(limit), period.span(), names)
+        return list(map(self._with_states, history.newest(checked_limit(limit), period.span(), names)))
+
+    def _with_states(self, command: Command) -> Command:
+        return replace(
+            command, states=[job.state if job else None for job in map(self._store.jobs.get, command.goal_ids)]
+        )
 
 
 def checked_limit(limit: int) -> int:

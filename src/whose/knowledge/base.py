@@ -14,11 +14,13 @@ from whose.adapters.logs import Log, read_log
 from whose.errors import StoreError, UnreachableError
 from whose.knowledge.copies import Copies, Format, format_for
 from whose.knowledge.extras import needing_speech, needing_vision
+from whose.knowledge.heard import Heard
 from whose.knowledge.intake import Intake
 from whose.knowledge.link import link_to
-from whose.knowledge.operations import Front, operation
+from whose.knowledge.operations import operation
 from whose.knowledge.queries import Queries
 from whose.knowledge.registry import Registry
+from whose.knowledge.robots import ForRobots
 from whose.ontology import times
 from whose.ontology.categories import Category, Definition
 from whose.ontology.days import Period, When
@@ -42,7 +44,6 @@ from whose.ontology.values import (
     Sighting,
     Statement,
     Watched,
-    optional_name,
 )
 from whose.ontology.written_times import DateOrder
 from whose.perception.models import Models
@@ -55,7 +56,7 @@ if TYPE_CHECKING:
     from whose.knowledge.watching import Watching
 
 
-class KnowledgeBase(Front):
+class KnowledgeBase(ForRobots):
     """Who owns what in one home: the one kept in `folder`, or that of the service at this address, given its `token`.
 
     One program has a folder open at a time. If that one is serving, another works through it, and otherwise waits
@@ -76,7 +77,6 @@ class KnowledgeBase(Front):
         self._intake, self._queries, self._copies = Intake(link), Queries(link), Copies(link)
         self._registry = Registry(link)
         self._models = models or Models()
-        self._listeners: list[Callable[[Event], object]] = []
 
     def __enter__(self) -> "KnowledgeBase":
         return self
@@ -356,15 +356,26 @@ class KnowledgeBase(Front):
         with self._turn() as home:
             return home.answers.questions(limit)
 
-    def ask(self, text: str, *, speaker: str | None = None, at: Time | None = None) -> Reply:
-        """Reply to a command or question that `speaker` says now, or at the time `at`."""
+    def ask(
+        self,
+        text: str,
+        *,
+        speaker: str | None = None,
+        at: Time | None = None,
+        request: str | None = None,
+        lasts: timedelta | str | None = None,
+        learn: bool = True,
+    ) -> Reply:
+        """Reply to a command or question that `speaker` says now, or at the time `at`.
+
+        A retry with the same `request` key gets the first reply. Goals expire when they have had no news for as long as
+        `lasts` says. Without `learn`, a sentence that would store something is refused.
+        """
         try:
-            reply = self._ask(text, speaker, at)
+            reply = self._ask(text, speaker, at, request, lasts, learn)
         except StoreError as error:
             reply = _if_urgent(text, speaker, error)
-        if reply.event:
-            for listener in self._listeners:
-                listener(reply.event)
+        self._announce(reply)
         return reply
 
     def on_event(self, listener: Callable[[Event], object]) -> None:
@@ -415,12 +426,20 @@ class KnowledgeBase(Front):
             self._copies.restore(file)
 
     @operation("writes")
-    def _ask(self, text: str, speaker: str | None = None, at: Time | None = None) -> Reply:
-        """Reply to a command or question that `speaker` says now, or at the time `at`."""
-        now = times.now() if at is None else times.milliseconds(at)
+    def _ask(
+        self,
+        text: str,
+        speaker: str | None = None,
+        at: Time | None = None,
+        request: str | None = None,
+        lasts: timedelta | str | None = None,
+        learn: bool = True,
+    ) -> Reply:
+        """Reply to a command or question. A retry with the same `request` key gets the first reply."""
+        heard = Heard.checked(text, speaker, at, request, lasts, learn)
         try:
             with self._turn() as home:
-                return home.talking.reply(text, optional_name(speaker, "speaker") or None, now)
+                return home.talking.reply(heard)
         except StoreError as error:
             return _if_urgent(text, speaker, error)
 

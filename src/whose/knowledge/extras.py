@@ -30,6 +30,14 @@ def needing_voice() -> AbstractContextManager[None]:
     return _needing("voice", "speaking")
 
 
+def needing_mcp() -> AbstractContextManager[None]:
+    return _needing("mcp", "serving MCP, on Python 3.11 or later,")
+
+
+def needing_trees() -> AbstractContextManager[None]:
+    return _needing("trees", "a behaviour tree")
+
+
 @contextmanager
 def _needing(extra: str, purpose: str) -> Iterator[None]:
     _configure_libraries()

@@ -14,12 +14,13 @@ from whose.knowledge.published import PublishedMethod
 from whose.knowledge.strangers import Strangers
 from whose.ontology.days import Period
 from whose.ontology.happenings import Change, Standing
-from whose.ontology.names import KINDS, Kind
+from whose.ontology.names import KINDS, Kind, name_key
 from whose.store import conversations
 from whose.store.directory import Entity
 from whose.store.store import Store
 
 if TYPE_CHECKING:
+    from whose.knowledge.errands import Errands
     from whose.knowledge.talking import Talking
 
 
@@ -46,6 +47,12 @@ class Home:
 
         return Talking(self.store, self.learner, self.overruling, self.answers)
 
+    @cached_property
+    def errands(self) -> "Errands":
+        from whose.knowledge.errands import Errands
+
+        return Errands(self.store, self.learner, self.answers)
+
     def catch_up(self) -> None:
         self.learner.catch_up()
         learned, directory = self.learner.newly_learned, self.store.directory
@@ -68,7 +75,9 @@ class Home:
         """Whoever calls this opens the home afresh, so that nothing of them stays in memory."""
         is_known = any(self.store.directory.find(each, name) for each in KINDS)
         is_a_guest = kind in (None, "person") and not is_known and self.answers.history(name, Period(), 1)
-        if is_a_guest:
+        if not kind and not is_known and name_key(name) in self.store.handlings.robots:
+            self.store.handlings.retire(name)
+        elif is_a_guest:
             self.erase_speakers([name])
         else:
             self.erase([self.overruling.person_or_item(name, kind)])

@@ -94,6 +94,10 @@ class Learner:
     def causes(self, item: Entity) -> list[tuple[Use, Cause]]:
         return self._reasoner().causes(self._record(item), self._current_habits())
 
+    def record(self, item: str) -> ItemRecord:
+        """What the beliefs about the item with this name or id rest on."""
+        return self._record(self._store.directory.one_called(item, ["item"]))
+
     def claims(self, item: str) -> list[Claim]:
         """With the ids that their item and people have now."""
         id_for = self._store.directory.id_for
@@ -174,10 +178,12 @@ class Learner:
         uses = self._store.record.uses
         newest = uses.newest(item.id, WEEKS_WEIGHED, until)
         claims = [claim for claim in self.claims(item.id) if until is None or claim.time <= until]
-        enrolled_as = next(filter(None, (each.enrolled_as for each in self._store.directory.with_merged(item))), None)
+        parts = self._store.directory.with_merged(item)
+        enrolled_as = next(filter(None, (each.enrolled_as for each in parts)), None)
         once_seen_as = () if any(use.category for use in newest) else uses.categories(item.id)
         placings = [(each.time, each.place) for each in self._store.statements.about(item.id, Placing)]
-        return ItemRecord(item.id, item.name, newest, claims, enrolled_as, once_seen_as, placings)
+        handling = self._store.handlings.of(parts)
+        return ItemRecord(item.id, item.name, newest, claims, enrolled_as, once_seen_as, placings, handling=handling)
 
     def _reasoner(self) -> "Reasoner":
         from whose.reasoning.beliefs import Reasoner

@@ -75,6 +75,7 @@ def operations_of(*fronts: Front) -> list[tuple[Operation, Callable[..., Any]]]:
     return [
         (member.operation, getattr(front, name))
         for front in fronts
-        for name, member in vars(type(front)).items()
+        for ancestor in type(front).__mro__
+        for name, member in vars(ancestor).items()
         if hasattr(member, "operation")
     ]

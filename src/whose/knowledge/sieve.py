@@ -1,4 +1,4 @@
-"""Leaving out the sightings that privacy forbids, as they enter the home."""
+"""Leaving out the sightings that privacy forbids, and those of a robot's own carrying, as they enter the home."""
 
 from dataclasses import replace
 from operator import attrgetter
@@ -12,10 +12,12 @@ from whose.store.store import Store
 class Sieve:
     def __init__(self, store: Store) -> None:
         self._rules, self._opted_out = store.privacy, OptedOut(store)
+        self._handlings = store.handlings
         self._left_out = 0
 
     def sift(self, batch: list[Sighting], reported: Milliseconds | None = None) -> list[Sighting]:
         """`reported` is when their source handed them on, if that was not now."""
+        batch = self._handlings.without_carrying(batch)
         if not (batch and self._rules.all):
             return batch
         times = list(map(attrgetter("time"), batch))

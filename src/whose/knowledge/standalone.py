@@ -4,6 +4,7 @@ import os
 from typing import TYPE_CHECKING, Any
 
 from whose.knowledge.extras import needing_vision, needing_voice
+from whose.ontology.errands import Plan, Step
 from whose.ontology.seen import Carried
 from whose.perception.models import Models
 
@@ -26,6 +27,13 @@ def speak(text: str, to: str | os.PathLike[str] | None = None, *, models: Models
     with needing_voice():
         from whose.adapters import speaking
     speaking.speak(text, models or Models(), to)
+
+
+def steps(plan: Plan | str | os.PathLike[str], solution: str) -> list[Step]:
+    """What a planner printed, with the home's names. `plan` is what `KnowledgeBase.plan` gave, or its `out` folder."""
+    from whose.adapters.pddl import folders, solutions
+
+    return solutions.read(solution, plan if isinstance(plan, Plan) else folders.read(plan))
 
 
 def parse(sentence: str) -> dict[str, Any]:

@@ -5,11 +5,14 @@ from collections.abc import Sequence
 
 from whose.errors import StoreError
 from whose.knowledge.answers import Answers
+from whose.knowledge.dispatch import Dispatch
+from whose.knowledge.heard import Heard
 from whose.knowledge.learning import Learner
 from whose.knowledge.opted_out import OptedOut
 from whose.knowledge.overruling import Overruling
 from whose.ontology import times
 from whose.ontology.days import Period
+from whose.ontology.documents import from_json, to_json
 from whose.ontology.names import name_key
 from whose.ontology.statements import Alias
 from whose.ontology.times import Milliseconds
@@ -19,6 +22,8 @@ from whose.query.dialogue import reply_to
 from whose.query.lexicon import Lexicon
 from whose.query.turn import Home
 from whose.store import conversations
+from whose.store.directory import Entity
+from whose.store.requests import NOT_KEPT
 from whose.store.store import Store
 
 _MOST_BELIEFS = 20
@@ -32,18 +37,37 @@ class Talking:
         self._store, self._learner, self._overruling, self._answers = store, learner, overruling, answers
         self._talks = {key: Conversation.from_json(saved) for key, saved in conversations.take(store.folder).items()}
         self._lexicon: tuple[object, Lexicon] | None = None
+        self._dispatch = Dispatch(store)
 
-    def reply(self, text: str, speaker: str | None, now: Milliseconds) -> Reply:
+    @property
+    def lexicon(self) -> Lexicon:
+        grounds = self._store.directory.writes, self._store.statements.of_form(Alias)
+        if self._lexicon is None or self._lexicon[0] != grounds:
+            self._lexicon = grounds, Lexicon(self._store)
+        return self._lexicon[1]
+
+    def reply(self, heard: Heard) -> Reply:
+        text, speaker, now = heard.text, heard.speaker, heard.time
+        if heard.request is not None and (earlier := self._earlier_reply(heard.request, heard)):
+            return earlier
         self._talks = {key: talk for key, talk in self._talks.items() if not talk.is_over(now)}
-        home = self._home()
+        home = self._home(may_learn=heard.may_learn)
         me = home.lexicon.speaker(speaker) if speaker else None
         talk = self._talks.setdefault((me.id or name_key(me.name)) if me else "", Conversation(now))
         reply = reply_to(text, speaker, now, home, talk)
         try:
-            self._enter(now, me.name if me else None, text, home, reply, talk)
+            with self._store.journal.one_commit():
+                return self._enter(heard, me, home, reply, talk)
         except StoreError as error:
             # A call for help must not fail for want of disk space.
-            _log.warning("This command is not in the history: %s.", error)
+            _log.warning("This command is not in the history, and its goals have no ids: %s.", error)
+            return reply
+
+    def preview(self, text: str, speaker: str | None) -> Reply:
+        now = times.now()
+        reply = reply_to(text, speaker, now, self._home(may_learn=False), Conversation(now))
+        if reply.event:
+            return Reply("refused", "This is only a preview, so nothing was stopped and nobody was alerted.")
         return reply
 
     def save(self) -> None:
@@ -56,33 +80,43 @@ class Talking:
         }
         conversations.keep(self._store.folder, {key: talk.to_json() for key, talk in kept.items()})
 
-    def _enter(
-        self, now: Milliseconds, speaker: str | None, text: str, home: Home, reply: Reply, talk: Conversation
-    ) -> None:
-        history, beliefs = self._store.history, self._store.beliefs.owners
+    def _earlier_reply(self, request: str, heard: Heard) -> Reply | None:
+        written = self._store.requests.result_of(request, heard.sentence)
+        if written == NOT_KEPT:
+            return Reply("noted", "I have heard that already.")
+        return from_json(written, Reply) if written else None
+
+    def _enter(self, heard: Heard, me: Entity | None, home: Home, reply: Reply, talk: Conversation) -> Reply:
+        """Into the journal. Gives the reply with the ids of its goals."""
+        history, beliefs, speaker = self._store.history, self._store.beliefs.owners, me.name if me else None
+        is_private = OptedOut(self._store).have_a_part_in(speaker, f"{heard.text} {reply.say}")
         if reply.event and reply.event.goals and talk.command:
             history.mark_stopped(talk.command)
-        if OptedOut(self._store).have_a_part_in(speaker, f"{text} {reply.say}"):
+        reply = self._dispatch.follow(reply, heard, me, home.lexicon, talk, is_private=is_private)
+        if heard.request is not None:
+            self._store.requests.add(heard.request, heard.sentence, NOT_KEPT if is_private else to_json(reply))
+        if is_private:
             talk.command = None if reply.goals else talk.command
-            return
+            return reply
         meant = [item for item in talk.items if item in home.considered]
         items = [item for item in dict.fromkeys([*meant, *home.considered]) if item in beliefs]
-        number = history.add(now, speaker, text, list(map(self._answers.ownership, items[:_MOST_BELIEFS])), reply)
+        believed = list(map(self._answers.ownership, items[:_MOST_BELIEFS]))
+        number = history.add(heard.time, speaker, heard.text, believed, reply)
         if reply.goals:
             talk.command = number
+        return reply
 
-    def _home(self) -> Home:
-        grounds = self._store.directory.writes, self._store.statements.of_form(Alias)
-        if self._lexicon is None or self._lexicon[0] != grounds:
-            self._lexicon = grounds, Lexicon(self._store)
+    def _home(self, *, may_learn: bool) -> Home:
         return Home(
             self._store,
             self._learner.vocabulary,
-            self._lexicon[1],
+            self.lexicon,
             claim=self._claim,
             withdraw=lambda person, item: self._overruling.withdraw(person, item, Period()),
             why=lambda item: self._answers.why(item).say,
             catch_up=self._learner.catch_up,
+            record=self._learner.record,
+            may_learn=may_learn,
         )
 
     def _claim(self, item: str, people: Sequence[str], holds: bool, time: Milliseconds) -> None:

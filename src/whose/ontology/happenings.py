@@ -1,9 +1,10 @@
 """What has happened in a home, as users get it. Names are those of the time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
+from whose.ontology.errands import GoalState
 from whose.ontology.values import Goal, Ownership, Status
 
 
@@ -21,6 +22,9 @@ class Command:
     goals: list[Goal]
     stopped: bool
     """Whether its goals were withdrawn by a later "stop"."""
+    goal_ids: list[int] = field(default_factory=list)
+    states: list[GoalState | None] = field(default_factory=list)
+    """How each goal stands now, if it is still kept."""
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from whose.errors import InputError
 from whose.ontology.categories import Category
+from whose.ontology.handling import Handling, Whereabouts
 from whose.ontology.names import tidy_name
 from whose.ontology.statements import Claim
 from whose.ontology.times import Milliseconds, Time, milliseconds
@@ -96,6 +97,7 @@ class ItemRecord(NamedTuple):
     placings: Sequence[tuple[Milliseconds, str]] = ()
     """When somebody said where it is, and where."""
     look_alikes: Sequence[str] = ()
+    handling: Handling = Handling()
 
 
 @dataclass(frozen=True)
@@ -128,7 +130,7 @@ class Belief:
     category: Category
     ownership: Guess
     last_seen: Use | None
-    placed: tuple[Milliseconds, str] | None
+    whereabouts: Whereabouts
 
 
 @dataclass(frozen=True)
@@ -248,6 +250,8 @@ class Event:
     speaker: str | None
     heard: str
     goals: list[Goal] = field(default_factory=list)
+    goal_ids: list[int] = field(default_factory=list)
+    """Of all the unfinished goals that it ended."""
 
 
 @dataclass(frozen=True)
@@ -262,6 +266,8 @@ class Reply:
     sparql: str | None = None
     cypher: str | None = None
     event: Event | None = None
+    goal_ids: list[int] = field(default_factory=list)
+    """One for each of `goals`, by which a robot claims it and reports on it."""
 
 
 def optional_name(value: object, field: str) -> str:

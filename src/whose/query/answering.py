@@ -42,6 +42,8 @@ def _ownership(turn: Turn, item: Candidate, question: Question) -> Reply:
 
 
 def _whereabouts(turn: Turn, item: Candidate, called: str) -> Reply:
+    if turn.home.store.handlings.robots and (reported := _as_reported(turn, item, called)):
+        return reported
     if item.place and item.placed_at > item.seen_at:
         when = wording.ago(turn.now - item.placed_at)
         return Reply(
@@ -59,6 +61,29 @@ def _whereabouts(turn: Turn, item: Candidate, called: str) -> Reply:
         before = f"{wording.place(item.place)}{wording.ago(turn.now - item.placed_at)}"
         say = f"I last saw {called} {when}. The last place I know is {before}."
     return Reply("answer", say, answer=[item.place])
+
+
+def _as_reported(turn: Turn, item: Candidate, called: str) -> Reply | None:
+    """If a robot knows better than the last sighting."""
+    from whose.reasoning.whereabouts import whereabouts
+
+    where, name_of = whereabouts(turn.home.record(item.id)), turn.home.store.directory.name_of
+    if where.carried_by:
+        return Reply(
+            "answer", f"{wording.person(where.carried_by, None)} is carrying {called}.", answer=[where.carried_by]
+        )
+    if where.missing_from and not item.place:
+        searched = wording.listing([wording.place(name_of("place", each)) for each in where.missing_from], "or")
+        return Reply("unknown", f"I looked for {called}, and it wasn't in {searched}.")
+    if not where.is_reported:
+        return None
+    there, when = f" in {wording.place(item.place)}" if item.place else "", wording.ago(turn.now - where.time)
+    if where.handed_to:
+        person = name_of("person", where.handed_to)
+        return Reply("answer", f"I gave {called} to {turn.called(person)}{there}{when}.", answer=[item.place or person])
+    if item.place:
+        return Reply("answer", f"I last saw {called}{there}{when}.", answer=[item.place])
+    return Reply("unknown", f"I last had {called}{when}, and I don't know where it is now.")
 
 
 def _last_use(turn: Turn, item: Candidate, called: str) -> Reply:

@@ -58,6 +58,7 @@ class Conversation:
     person: str | None = None
     goals: list[Goal] = field(default_factory=list)
     """The last that were given."""
+    goal_ids: list[int] = field(default_factory=list)
     command: int | None = None
     """The number, in the history, of the one that gave them."""
     is_about_goals: bool = False

@@ -21,6 +21,7 @@ from whose.store import telling
 _UNSUPPORTED = (
     "I didn't understand that. You can say: take my cup, bring me Ann's phone, whose is cup-1, or where is my hat."
 )
+_MAY_NOT_LEARN = "That would change what I know or what I watch, so it must be said to me directly."
 _ABOUT_AN_ACT = re.compile(r"\b(stop|halt|wait|do ?n.?t)\b", re.IGNORECASE)
 _WEIGHTIEST: tuple[Status, ...] = ("goal", "clarify", "answer", "unknown", "noted")
 
@@ -37,8 +38,9 @@ def reply_to(sentence: str, speaker: str | None, now: Milliseconds, home: Home, 
     if asked and talk.request:
         with suppress(Halt):
             if choice := replies.choice_in(turn, sentence, utterance, asked):
-                replies.learn(turn, asked, choice)
-                home.catch_up()
+                if home.may_learn:
+                    replies.learn(turn, asked, choice)
+                    home.catch_up()
                 request = talk.request.answered(asked.key, choice.accepted, choice.rejected)
                 return _read_again(replace(turn, request=request))
     has_nothing_to_retract = signals == {"retraction"} and not (talk.goals or talk.noted)
@@ -49,7 +51,8 @@ def reply_to(sentence: str, speaker: str | None, now: Milliseconds, home: Home, 
     event = Event("stop", speaker, sentence, talk.goals) if _stops(utterance, signals, talk) else None
     if event:
         talk.goals = []
-    undone = _take_back(turn) if signals - {"yes"} and not _ABOUT_AN_ACT.search(sentence) else ""
+    takes_back = home.may_learn and signals - {"yes"} and not _ABOUT_AN_ACT.search(sentence)
+    undone = _take_back(turn) if takes_back else ""
     if "other" in signals and talk.request:
         reply = _read_again(replace(turn, request=talk.request.without(talk.items)))
     else:
@@ -109,6 +112,8 @@ def _read(turn: Turn, utterance: Utterance) -> Reply:
     try:
         _check_addressee(turn, utterance.addressee)
         parts = [_respond(turn, clause) for clause in utterance.clauses if not isinstance(clause, Signal | Remark)]
+        if turn.writes and not turn.home.may_learn:
+            turn.fail("refused", _MAY_NOT_LEARN)
     except Halt as halt:
         reply, talk.asked = halt.reply, halt.asked
         talk.items = halt.asked.options if halt.asked and halt.asked.kind == "item" else []

@@ -1,12 +1,10 @@
 """From a step to goals for the planner, within the house rules."""
 
-from functools import partial
-
-from whose.ontology.statements import HouseRule
 from whose.ontology.values import Goal, Reply
 from whose.query import candidates, features, people, things, wording
 from whose.query.candidates import Candidate
 from whose.query.english.meaning import ME, THERE, US, Phrase, Step
+from whose.query.rules import Rules
 from whose.query.turn import Turn
 from whose.store.directory import Entity
 
@@ -23,21 +21,8 @@ def carry_out(turn: Turn, step: Step) -> Reply:
     return _with_things(turn, step)
 
 
-def rule_against(turn: Turn, item: Candidate, person: str | None) -> HouseRule | None:
-    """The last rule on the item that concerns this person, or with None anybody, if it forbids."""
-    directory = turn.home.store.directory
-    rules = [
-        rule
-        for rule in turn.home.store.statements.about(item.id, HouseRule)
-        if directory.name_of("person", rule.by) in item.owners
-    ]
-    concerning = [
-        rule for rule in rules if not rule.person or person in (None, directory.id_for("person", rule.person))
-    ]
-    if person is None:
-        lifted = max((at for at, rule in enumerate(rules) if rule.allows and not rule.person), default=-1)
-        return next((rule for rule in rules[lifted + 1 :] if not rule.allows), None)
-    return concerning[-1] if concerning and not concerning[-1].allows else None
+def rules_on(turn: Turn, item: Candidate) -> Rules:
+    return Rules(turn.home.store, item.id, item.owners)
 
 
 def _going(turn: Turn, step: Step) -> Reply:
@@ -90,16 +75,10 @@ def _lies_at(turn: Turn, phrase: Phrase, where: Phrase) -> bool:
 
 
 def _check_the_rules(turn: Turn, item: Candidate, destination: Entity | None) -> None:
-    """Somebody who may not take a thing may not be brought it either, unless by its owner."""
-    if not rule_against(turn, item, None) or turn.me.name in item.owners:
-        return
-    rule = rule_against(turn, item, turn.me.id)
-    if not rule and destination and destination.kind == "person" and destination.name not in item.owners:
-        rule = rule_against(turn, item, destination.id)
-    if rule:
-        name_of = partial(turn.home.store.directory.name_of, "person")
-        who = f"{turn.called(name_of(rule.person))} may not" if rule.person else "nobody else may"
-        turn.fail("refused", f"I can't move {item.name}: {turn.called(name_of(rule.by))} said that {who}.")
+    rules = rules_on(turn, item)
+    # Only then does it matter who is asking.
+    if rules.bar_anybody() and (rule := rules.broken_by(turn.me, destination)):
+        turn.fail("refused", rules.refusal(rule, turn.called))
 
 
 def _check_medicine(turn: Turn, item: Candidate, taker: Entity | None) -> None:

@@ -17,9 +17,9 @@ class Lexicon:
     def __init__(self, store: Store) -> None:
         self._directory = store.directory
         self._entities: dict[str, list[Entity]] = defaultdict(list)
-        for entity in (each for kind in KINDS for each in self._directory.all(kind)):
-            spellings = (name for each in self._directory.with_merged(entity) for name in (each.id, each.name))
-            for key in dict.fromkeys(map(squashed, spellings)):
+        for part in (each for kind in KINDS for each in self._directory.all_with_merged(kind)):
+            entity = self._directory.one_called(part.id, [part.kind]) if part.merged_into else part
+            for key in set(map(squashed, {part.id, part.name})):
                 self._entities[key].append(entity)
         for alias in store.statements.of_form(Alias):
             if alias.word not in KIN and (person := self._directory.find("person", alias.person)):

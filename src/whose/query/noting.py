@@ -95,7 +95,7 @@ def _rule(turn: Turn, rule: meaning.Rule) -> str:
             owners = [turn.home.store.directory.id_for("person", name) for name in item.owners]
             if not turn.home.store.beliefs.owners[item.id][1].stated:
                 turn.writes.append(partial(turn.home.claim, item.id, owners, True, turn.now))
-        if not rule.allows or goals.rule_against(turn, item, None):
+        if not rule.allows or goals.rules_on(turn, item).bar_anybody():
             _tell(turn, HouseRule(item.id, me.id, person.id if person else None, rule.allows))
     if person:
         return f"{turn.called(person.name)} may {'' if rule.allows else 'not '}move {features.named(items)}"

@@ -7,7 +7,7 @@ from typing import NoReturn
 from whose.ontology.categories import Vocabulary
 from whose.ontology.names import Kind
 from whose.ontology.times import Milliseconds
-from whose.ontology.values import Reply, Status
+from whose.ontology.values import ItemRecord, Reply, Status
 from whose.query import wording
 from whose.query.conversation import Asked, Conversation, Request
 from whose.query.lexicon import Lexicon
@@ -30,6 +30,9 @@ class Home:
     """Takes a person and an item."""
     why: Callable[[str], str]
     catch_up: Callable[[], None]
+    record: Callable[[str], ItemRecord]
+    may_learn: bool = True
+    """If not, no sentence stores, changes or takes back anything."""
     considered: dict[str, None] = field(default_factory=dict)
     """The items that were looked up, in order."""
 

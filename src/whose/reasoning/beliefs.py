@@ -16,6 +16,7 @@ from whose.reasoning.ownership.estimation import Used, estimate
 from whose.reasoning.ownership.habits import Habits
 from whose.reasoning.ownership.standing import Standing
 from whose.reasoning.ownership.turns import Turn, turns_in
+from whose.reasoning.whereabouts import whereabouts
 
 HABIT_WEEKS = 9
 """A day can reach into two new weeks. Items' records are longer by those, so an open day never changes the habits."""
@@ -46,8 +47,7 @@ class Reasoner:
         for record, category, case in zip(records, categories, cases, strict=True):
             guess = among_look_alikes(alone[record.item], record.look_alikes, alone, case.standing.denied)
             last_seen = max(record.uses, key=lambda use: use.end, default=None)
-            placed = max([*(use.placed for use in record.uses if use.placed), *record.placings], default=None)
-            yield Belief(category, guess, last_seen, placed)
+            yield Belief(category, guess, last_seen, whereabouts(record))
 
     def causes(self, record: ItemRecord, habits: Habits) -> list[tuple[Use, Cause]]:
         """The episodes that were weighed or overruled, oldest first, each with what it was taken for."""

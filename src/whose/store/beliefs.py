@@ -5,12 +5,14 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from whose.ontology.categories import Category
+from whose.ontology.handling import Whereabouts
 from whose.ontology.values import Belief, Guess
 from whose.store import rdf
 from whose.store.graph import Graph
 
 _OF_THE_GUESS = ("category", "sharedWeight", "stated", "looksLike")
-_OF_THE_ITEM = (*_OF_THE_GUESS, "lastSeenIn", "placedAt", "lastSeenWith", "lastSeenAt")
+_OF_ITS_WHEREABOUTS = ("lastSeenIn", "placedAt", "carriedBy", "handedTo", "missingFrom")
+_OF_THE_ITEM = (*_OF_THE_GUESS, *_OF_ITS_WHEREABOUTS, "lastSeenWith", "lastSeenAt")
 _TOWARDS_THE_ITEM = ("whose:ownsInstance", "schema:owns", "whose:mayOwn", "whose:shares", "whose:disputes")
 
 
@@ -60,7 +62,8 @@ class Beliefs:
             self.owners |= {item: (belief.category.name, belief.ownership) for item, (belief, _) in beliefs.items()}
         if "places" in vars(self):
             self.places = {item: place for item, place in self.places.items() if item not in beliefs}
-            self.places |= {item: belief.placed[1] for item, (belief, _) in beliefs.items() if belief.placed}
+            placed = {item: belief.whereabouts.placed for item, (belief, _) in beliefs.items()}
+            self.places |= {item: each[1] for item, each in placed.items() if each}
 
     def remove(self, item: str, change: rdf.Change) -> None:
         node = rdf.node("item", item)
@@ -97,9 +100,7 @@ def _statements(item: str, belief: Belief, lineage: Sequence[Category]) -> list[
     if last_seen := belief.last_seen:
         facts.append(f"whose:lastSeenWith {rdf.node('person', last_seen.person)}")
         facts.append(f"whose:lastSeenAt {rdf.date_time(last_seen.end)}")
-    if belief.placed:
-        time, place = belief.placed
-        facts += [f"whose:lastSeenIn {rdf.node('place', place)}", f"whose:placedAt {rdf.date_time(time)}"]
+    facts += _whereabouts(belief.whereabouts)
     if guess.shared:
         facts.append(f"whose:sharedWeight {weight(guess.weight)}")
     if guess.stated:
@@ -120,6 +121,18 @@ def _statements(item: str, belief: Belief, lineage: Sequence[Category]) -> list[
         time, giver = guess.gift
         statements.append(f"{edge} whose:since {rdf.date_time(time)} ; whose:giver {rdf.node('person', giver)}")
     return statements
+
+
+def _whereabouts(where: Whereabouts) -> list[str]:
+    facts = [f"whose:missingFrom {rdf.node('place', place)}" for place in where.missing_from]
+    if where.placed:
+        time, place = where.placed
+        facts += [f"whose:lastSeenIn {rdf.node('place', place)}", f"whose:placedAt {rdf.date_time(time)}"]
+    if where.carried_by:
+        facts.append(f"whose:carriedBy {rdf.text(where.carried_by)}")
+    if where.handed_to:
+        facts.append(f"whose:handedTo {rdf.node('person', where.handed_to)}")
+    return facts
 
 
 def _guess(found: Mapping[str, list[str]]) -> Guess:

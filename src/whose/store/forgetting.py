@@ -8,7 +8,7 @@ from pathlib import Path
 from whose.ontology.names import Kind
 from whose.ontology.statements import NOBODY, Alias, Claim, Correction, Placing, Said, people_in
 from whose.ontology.times import Milliseconds
-from whose.store import galleries, rdf
+from whose.store import galleries, rdf, rooms
 from whose.store.backlog import EVERYTHING
 from whose.store.directory import Entity
 from whose.store.episodes import places_in
@@ -39,7 +39,8 @@ def forget(store: Store, forgotten: Sequence[Entity]) -> None:
     store.backlog.unerased.mark([EVERYTHING], change)
     places = [place for place in store.directory.all("place") if place.id in left]
     aliases = store.statements.of_form(Alias) if kind == "person" else []
-    store.history.erase([*entities, *places], (alias.word for alias in aliases if alias.person in ids))
+    store.handlings.erase([*entities, *places])
+    store.erase_from_journal([*entities, *places], (alias.word for alias in aliases if alias.person in ids))
     store.changes.reset()
     store.journal.erase_deleted()
     with store.backlog.unforgotten.clearing(notes, change):
@@ -50,7 +51,7 @@ def forget(store: Store, forgotten: Sequence[Entity]) -> None:
 def forget_speakers(store: Store, names: Collection[str]) -> None:
     """Guests whom only the history knows."""
     store.tombstones.add("person", names)
-    store.history.erase([], names)
+    store.erase_from_journal([], names)
     store.journal.erase_deleted()
 
 
@@ -75,6 +76,7 @@ def _take_notes(store: Store, entities: Sequence[Entity]) -> tuple[list[str], se
 def _places_in_use(store: Store, entries: list[Entry]) -> set[str]:
     packs = store.graph.select("SELECT ?pack { [] whose:sightings ?pack }")
     told = {entry.said.place for entry in entries if isinstance(entry.said, Placing)}
+    told |= store.handlings.places() | rooms.read(store).keys()
     return told | {place for (pack,) in packs for place in places_in(pack)}
 
 

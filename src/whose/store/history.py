@@ -23,6 +23,7 @@ class History:
         self, time: Milliseconds, speaker: str | None, text: str, believed: Sequence[Ownership], reply: Reply
     ) -> int:
         details = {"text": text, "believed": believed, "status": reply.status, "say": reply.say, "goals": reply.goals}
+        details["goal_ids"] = reply.goal_ids
         with self._journal.transaction(can_wait=True) as database:
             row = None, time, speaker, False, to_json(details)
             number = database.execute("INSERT INTO commands VALUES (?, ?, ?, ?, ?)", row).lastrowid or 0
@@ -31,7 +32,7 @@ class History:
         return number
 
     def mark_stopped(self, number: int) -> None:
-        with self._journal.transaction() as database:
+        with self._journal.transaction(can_wait=True) as database:
             database.execute("UPDATE commands SET stopped = 1 WHERE number = ?", [number])
 
     def newest(self, limit: int, span: Span, speakers: Collection[str] | None) -> list[Command]:
@@ -73,12 +74,14 @@ class History:
         runs = (words[at : at + count] for words in sentences for at in range(len(words)) for count in (1, 2, 3))
         return {*map(" ".join, runs), *(speaker for speaker, _ in rows if speaker)}
 
-    def erase(self, entities: Sequence[Entity], nicknames: Iterable[str]) -> None:
-        """Every command in which a name of theirs stands as a word."""
-        if not (names := {*self.names_of(entities), *map(name_key, nicknames)}):
-            return
+    def mention_of(self, entities: Sequence[Entity], nicknames: Iterable[str]) -> re.Pattern[str] | None:
+        """Finds a name of theirs that stands as a word, in the key of a text. None if there is no name."""
+        names = {*self.names_of(entities), *map(name_key, nicknames)}
         spellings = (r"[\W_]*".join(map(re.escape, _words(name))) for name in names)
-        mention = re.compile(rf"(?<![^\W_])(?:{'|'.join(spellings)})s?(?![^\W_])")
+        return re.compile(rf"(?<![^\W_])(?:{'|'.join(spellings)})s?(?![^\W_])") if names else None
+
+    def erase(self, entities: Sequence[Entity], mention: re.Pattern[str]) -> None:
+        """Every command that mentions them."""
         with self._journal.transaction() as database:
             rows = database.execute("SELECT number, speaker, details FROM commands")
             texts = ((number, "\n".join(_texts([speaker, json.loads(details)]))) for number, speaker, details in rows)

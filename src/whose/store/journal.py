@@ -21,6 +21,12 @@ _SETUP = """
     CREATE TABLE IF NOT EXISTS former_names (kind, id, name, PRIMARY KEY (kind, id, name));
     CREATE TABLE IF NOT EXISTS changes (number INTEGER PRIMARY KEY, change);
     CREATE TABLE IF NOT EXISTS standings (item PRIMARY KEY, standing);
+    CREATE TABLE IF NOT EXISTS goals (
+        number INTEGER PRIMARY KEY AUTOINCREMENT, position, state, given, lasts, expires,
+        speaker, action, item, source, person, place, spot, robot, progress
+    );
+    CREATE INDEX IF NOT EXISTS goals_under_way ON goals (expires) WHERE state IN ('claimed', 'carrying');
+    CREATE TABLE IF NOT EXISTS requests (number INTEGER PRIMARY KEY, key UNIQUE, asked, result);
 """
 
 
@@ -38,19 +44,25 @@ class Journal:
         except sqlite3.Error as error:
             raise StoreError(
                 f"cannot use {self._path} ({error}); check the disk's space. "
-                "If the file is damaged, delete it, which loses only the history"
+                "If the file is damaged, delete it, which loses only the history and the goals"
             ) from error
 
     @contextmanager
     def one_commit(self) -> Iterator[None]:
-        self._is_gathering = True
+        """Inside another, it is that one's."""
+        was_gathering, self._is_gathering = self._is_gathering, True
         try:
             yield
         finally:
-            self._is_gathering = False
-        if "_database" in vars(self):
+            self._is_gathering = was_gathering
+        if not was_gathering and "_database" in vars(self):
             with self.transaction():
                 pass
+
+    def save(self) -> None:
+        """Commits already survive the process. After this they survive a power cut."""
+        with self.transaction() as database:
+            database.executescript("PRAGMA wal_checkpoint;")
 
     def erase_deleted(self) -> None:
         with self.transaction() as database:

@@ -16,15 +16,16 @@ Properties = dict[str, Any]
 
 PROPERTIES = {
     "Person": ("name",),
-    "Item": ("name", "category", "sharedWeight", "stated", "placedAt", "lastSeenAt"),
+    "Item": ("name", "category", "sharedWeight", "stated", "placedAt", "lastSeenAt", "carriedBy"),
     "Place": ("name",),
     "Episode": ("startedAt", "endedAt", "sightingCount", "relation", "seenAs"),
 }
 """By label. Every node also has its `iri`."""
 BELIEF_EDGES = {
     **dict.fromkeys(("ownsInstance", "mayOwn", "shares", "disputes"), ("Person", "Item")),
-    **dict.fromkeys(("seenWith", "lastSeenWith"), ("Item", "Person")),
-    "lastSeenIn": ("Item", "Place"),
+    **dict.fromkeys(("seenWith", "lastSeenWith", "handedTo"), ("Item", "Person")),
+    **dict.fromkeys(("lastSeenIn", "missingFrom"), ("Item", "Place")),
+    "adjoins": ("Place", "Place"),
     "looksLike": ("Item", "Item"),
 }
 EPISODE_EDGES = {"person": ("Episode", "Person"), "item": ("Episode", "Item"), "place": ("Episode", "Place")}
@@ -92,7 +93,7 @@ class View:
             for iri, name in self._graph.select(f"SELECT ?it ?name {{ ?it a whose:{label} ; rdfs:label ?name }}")
         }
         readers: dict[str, Callable[[str], object]] = {"category": str, "sharedWeight": float, "stated": bool}
-        readers |= {"placedAt": _time, "lastSeenAt": _time}
+        readers |= {"placedAt": _time, "lastSeenAt": _time, "carriedBy": str}
         for name, read in readers.items():
             # By way of the category, which only items have: every episode may have a `placedAt`.
             query = f"SELECT ?it ?value {{ ?it whose:category ?category OPTIONAL {{ ?it whose:{name} ?value }} }}"

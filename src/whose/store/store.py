@@ -16,12 +16,15 @@ from whose.store.directory import Directory, Entity
 from whose.store.embedded import EmbeddedGraph
 from whose.store.folder import check_room, scratch_of
 from whose.store.graph import Graph
+from whose.store.handlings import Handlings
 from whose.store.history import History
+from whose.store.jobs import Jobs
 from whose.store.journal import Journal
 from whose.store.look_alikes import LookAlikes
 from whose.store.parts import Touches
 from whose.store.privacy import PrivacyRules
 from whose.store.record import Record
+from whose.store.requests import Requests
 from whose.store.settings import Settings
 from whose.store.snapshots import Snapshot
 from whose.store.spool import Spool
@@ -52,6 +55,8 @@ class Store:
         self.beliefs = Beliefs(self.graph)
         self.journal = Journal(folder)
         self.history, self.changes = History(self.journal), Changes(self.journal)
+        self.jobs, self.requests = Jobs(self.journal), Requests(self.journal)
+        self.handlings = Handlings(self.graph, self.settings, self.directory, self.backlog)
         self.privacy = PrivacyRules(self.graph, self.settings, self.directory, self.history)
         self._spool = Spool(folder / "spool.sqlite")
         self._interrupted = self._spool.waiting
@@ -111,6 +116,13 @@ class Store:
                 # Its name or its enrolment may give it another category.
                 self.backlog.changed_days.mark([EVERYTHING], change)
         self.directory.write([entity], change)
+
+    def erase_from_journal(self, entities: Sequence[Entity], nicknames: Iterable[str]) -> None:
+        """The commands, goals and replies that name them. The history goes last, as it has their former names."""
+        if mention := self.history.mention_of(entities, nicknames):
+            self.requests.erase_results()
+            self.jobs.erase(entities, mention)
+            self.history.erase(entities, mention)
 
     def recover(self) -> None:
         """Finish what was accepted before a crash or an interrupt."""

@@ -1,0 +1,47 @@
+"""Reading a floor plan: on each line a room, a colon, and the rooms that it has a door to. Or the same in JSON."""
+
+import os
+import re
+
+import msgspec
+
+from whose.adapters import files
+from whose.errors import InputError
+from whose.ontology.names import visible
+
+_FORM = "write it like `hall: kitchen, living room`"
+_COMMENT = re.compile(r"(?:^|\s)#(?!\d).*")
+_COLON = re.compile("[:\uff1a]")
+_SEPARATOR = re.compile("[,;\t\uff0c\u3001]")
+_WRAPPING = " \t\xa0\"'[]\u201c\u201d\u2018\u2019"
+
+
+def read(path: str | os.PathLike[str]) -> dict[str, list[str]]:
+    text = visible(files.text_of(path))
+    doors = _in_json(text, path) if text.lstrip().startswith("{") else _in_lines(text, path)
+    if not doors:
+        raise InputError(f"{path} names no room; {_FORM}")
+    return doors
+
+
+def _in_json(text: str, path: object) -> dict[str, list[str]]:
+    try:
+        return msgspec.json.decode(text, type=dict[str, list[str]])
+    except msgspec.DecodeError as error:
+        raise InputError(f'{path} is no floor plan ({error}); write it like {{"hall": ["kitchen"]}}') from None
+
+
+def _in_lines(text: str, path: object) -> dict[str, list[str]]:
+    doors: dict[str, list[str]] = {}
+    for number, written in enumerate(text.splitlines(), 1):
+        if not (line := _COMMENT.sub("", written).strip().removeprefix("- ").rstrip(".\x1a")):
+            continue
+        parts = [_names(part) for part in _COLON.split(line)]
+        if len(parts) != 2 or len(parts[0]) != 1:
+            raise InputError(f"{path}, line {number}: {written.strip()[:80]!r} is not a room and its doors; {_FORM}")
+        doors.setdefault(parts[0][0], []).extend(parts[1])
+    return doors
+
+
+def _names(text: str) -> list[str]:
+    return [name for part in _SEPARATOR.split(text) if (name := part.strip(_WRAPPING))]

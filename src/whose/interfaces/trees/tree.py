@@ -1,0 +1,40 @@
+"""The behaviours, put together."""
+
+from typing import Any
+
+from py_trees.behaviour import Behaviour
+from py_trees.common import Status
+from py_trees.composites import Selector, Sequence
+from py_trees.decorators import Decorator
+
+from whose.interfaces.trees.behaviours import AskBack, Claim, Listen, MakePlan, Perform, Report, Resolve, StillWanted
+from whose.interfaces.trees.mission import Mission
+from whose.ontology.errands import Planner
+
+
+class UntilOver(Decorator):
+    """Runs its child again and again: SUCCESS when every goal is done, and FAILURE when one has ended otherwise."""
+
+    def __init__(self, mission: Mission, child: Behaviour, name: str = "UntilOver") -> None:
+        super().__init__(name, child)
+        self.mission = mission
+
+    def update(self) -> Status:
+        if self.decorated.status != Status.SUCCESS:
+            return self.decorated.status
+        if self.mission.has_failed:
+            return Status.FAILURE
+        return Status.RUNNING if self.mission.unfinished else Status.SUCCESS
+
+
+def errand_tree(perform: Perform, planner: Planner, **options: Any) -> Behaviour:
+    """Carries out one command of `perform`'s mission, and plans again after each setback."""
+    mission = perform.mission
+    understand = Selector("Understand", memory=True, children=[Resolve(mission), AskBack(mission)])
+    plan = MakePlan(mission, planner, **options)
+    one_step = Sequence("One step", memory=True, children=[plan, perform, Report(mission)])
+    # With no plan, the item must not stay claimed until the goal expires.
+    attempt = Selector("Attempt", memory=True, children=[one_step, Report(mission, "unreachable", "Give up")])
+    guards: list[Behaviour] = [Listen(mission), StillWanted(mission)]
+    carry_out = Sequence("Carry out", memory=False, children=[*guards, UntilOver(mission, attempt)])
+    return Sequence("Errand", memory=True, children=[understand, Claim(mission), carry_out])

@@ -1,0 +1,41 @@
+"""Where an item is, and where else to look for it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from whose.ontology.days import WEEK
+from whose.ontology.handling import Whereabouts
+from whose.ontology.times import Milliseconds
+from whose.ontology.values import ItemRecord
+
+_HALF_LIFE = 2 * WEEK
+
+Visit = tuple[Milliseconds, str]
+
+
+def whereabouts(record: ItemRecord) -> Whereabouts:
+    """The newest evidence wins. A place stops counting once a robot has moved the item, or missed it there."""
+    handling, misses = record.handling, dict(record.handling.misses)
+    seen = max([*(use.end for use in record.uses), *(time for time, _ in record.placings)], default=0)
+    newest = max(seen, handling.time)
+    placed = max((visit for visit in visits(record) if visit[0] >= handling.time), default=None)
+    if placed and misses.get(placed[1], -1) >= placed[0]:
+        placed = None
+    missing_from = tuple(place for place, time in misses.items() if time >= newest)
+    if handling.time <= seen:
+        return Whereabouts(placed, missing_from=missing_from, time=newest)
+    return Whereabouts(placed, handling.robot, handling.person, missing_from, True, newest)
+
+
+def visits(record: ItemRecord) -> list[Visit]:
+    left = [(record.handling.time, record.handling.place)] if record.handling.place else []
+    return [*(use.placed for use in record.uses if use.placed), *record.placings, *left]
+
+
+def likeliest(past: Sequence[Visit], others: Iterable[str]) -> list[str]:
+    """Places by how often and how lately they were visited, and then the others."""
+    newest = max((time for time, _ in past), default=0)
+    weights: dict[str, float] = defaultdict(float)
+    for time, place in past:
+        weights[place] += 0.5 ** ((newest - time) / _HALF_LIFE)
+    return sorted({*weights, *others}, key=lambda place: (-weights.get(place, -1), place))

@@ -71,17 +71,22 @@ def over_http(pool):
     checked(pool.request("POST", "/plan", json=COMMAND).json())
 
 
-def row(name, calls, rounds, preparations=(lambda: None,) * len(SIZES)):
+def row(name, calls, rounds, preparations=None):
     """The homes take turns, so that a busy moment slows both."""
-    timed = [[seconds(call, 1, before) for call, before in zip(calls, preparations, strict=True)] for _ in range(rounds + 1)]
+    preparations = preparations or [lambda: None] * len(calls)
+    timed = [
+        [seconds(call, 1, before) for call, before in zip(calls, preparations, strict=True)] for _ in range(rounds + 1)
+    ]
     small, large = map(median, zip(*timed[1:], strict=True))
     return [name, ms(small), ms(large), f"{large / small:.2f}x"]
 
 
 def python_rows(folders):
     def new_sighting(kb):
-        kb.observe("bob", "cup-1", place="study", time=FIRST_DAY + timedelta(days=DAYS - 1, hours=23, seconds=next(ticks)))
-        kb.owner("cup-1")
+        kb.observe(
+            "ann", "book-5", place="study", time=FIRST_DAY + timedelta(days=DAYS - 1, hours=23, seconds=next(ticks))
+        )
+        kb.owner("book-5")
 
     ticks = count()
     with ExitStack() as stack:
@@ -102,8 +107,11 @@ def command_line_rows(folders, scratch):
 
 def http_rows(folders):
     with ExitStack() as stack:
-        ports = [stack.enter_context(serving(folder)) for folder in folders]
-        pools = [urllib3.HTTPConnectionPool("127.0.0.1", port, headers={"Authorization": f"Bearer {TOKEN}"}) for port in ports]
+        ports = [stack.enter_context(serving(folder)).port for folder in folders]
+        pools = [
+            urllib3.HTTPConnectionPool("127.0.0.1", port, headers={"Authorization": f"Bearer {TOKEN}"})
+            for port in ports
+        ]
         yield row("`POST /plan`, the PDDL alone", [partial(over_http, pool) for pool in pools], 101)
 
 
@@ -128,7 +136,9 @@ def main():
         rows = [*python_rows(folders), *command_line_rows(folders, Path(scratch)), *http_rows(folders)]
         (small, _), (large, was_ended) = map(whole_home, folders, places)
         over = "over " * was_ended
-        rows.append(["peer: every item exported, fast-downward", ms(small), over + ms(large), f"{over}{large / small:.0f}x"])
+        rows.append(
+            ["peer: every item exported, fast-downward", ms(small), over + ms(large), f"{over}{large / small:.0f}x"]
+        )
     table(["from the command", *(f"{size:,} items" for size in SIZES), "ratio"], rows)
 
 

@@ -43,7 +43,9 @@ def whereabouts(kb):
     found = {edge: column(kb, f"SELECT ?it {{ {CUP} whose:{edge}/rdfs:label ?it }}") for edge in edges}
     found["carriedBy"] = column(kb, f"SELECT ?it {{ {CUP} whose:carriedBy ?it }}")
     rows = kb.cypher(f"MATCH (:Item {{name: 'cup-1'}})-[e:{'|'.join(edges)}]->(n) RETURN type(e), n.name").rows
-    rows += kb.cypher("MATCH (i:Item {name: 'cup-1'}) WHERE i.carriedBy IS NOT NULL RETURN 'carriedBy', i.carriedBy").rows
+    rows += kb.cypher(
+        "MATCH (i:Item {name: 'cup-1'}) WHERE i.carriedBy IS NOT NULL RETURN 'carriedBy', i.carriedBy"
+    ).rows
     assert sorted(rows) == sorted([edge, name] for edge, names in found.items() for name in names)
     return {edge: names for edge, names in found.items() if names}
 
@@ -145,7 +147,12 @@ def test_a_command_that_is_repeated_while_waiting_is_one_goal(home):
     def ids(text):
         return home.ask(text, speaker="ann").goal_ids
 
-    assert [ids("bring me my cup"), ids("bring my mug"), ids("take my hat"), ids("bring me my cup")] == [[1], [1], [2], [3]]
+    assert [ids("bring me my cup"), ids("bring my mug"), ids("take my hat"), ids("bring me my cup")] == [
+        [1],
+        [1],
+        [2],
+        [3],
+    ]
 
 
 def test_of_many_robots_at_once_one_gets_the_item(home):

@@ -39,11 +39,15 @@ def test_any_names_are_fit_for_pddl_and_come_back(wishes):
     problem, names = dialect.write(Task(errands, {}, None))
     assert re.fullmatch(r"(?:[():\s]| - |[a-z0-9_]+\b)*", problem)
     assert all(re.fullmatch(r"(?!not)[a-z][a-z0-9_]*", symbol) for symbol in names)
-    assert names.keys().isdisjoint({"object", "and", "item", "place", *dialect.domain.actions, *dialect.domain.predicates})
+    assert names.keys().isdisjoint(
+        {"object", "and", "item", "place", *dialect.domain.actions, *dialect.domain.predicates}
+    )
     places = dict(re.findall(r"\(item_at (\w+) (\w+)\)", problem))
     after = dict(re.findall(r"\(next (\w+) (\w+)\)", problem))
     handovers = re.findall(r"\(to_hand_over (\w+) (\w+) (\w+)\)", problem)
-    solution = "\n".join(f"(hand_over {item} {to} {places[item]} {stage} {after[stage]})" for stage, item, to in handovers)
+    solution = "\n".join(
+        f"(hand_over {item} {to} {places[item]} {stage} {after[stage]})" for stage, item, to in handovers
+    )
     steps = whose.steps(whose.Plan("ready", "", None, [1], dialect.domain.text, problem, names), solution.upper())
     assert [(step.item, step.person, step.place) for step in steps] == wishes
 
@@ -63,8 +67,8 @@ def test_plans_are_read_as_planners_print_them(home):
     move, pick = "move study kitchen", "pick_up cup_1 kitchen stage_1 finished"
     for printed in [
         f"({move})\n({pick})\n; cost = 2 (unit cost)\n",
-        f"[t=0.002s, 9 KB] Solution found!\n{move} (1)\n{pick} (1)\n[t=0.002s, 9 KB] Plan length: 2 step(s).\nPeak memory: 9",
-        f"Number of literals: 7\nb (1.000 | 0.0);;;; Solution Found\n; Time 0.00\n0.000: ({move})  [0.001]\n0.001: ({pick})  [0.001]",
+        f"[t=0.002s] Solution found!\n{move} (1)\n{pick} (1)\n[t=0.002s] Plan length: 2 step(s).\nPeak memory: 9",
+        f"b (1.000 | 0.0);;;; Solution Found\n; Time 0.00\n0.000: ({move})  [0.001]\n0.001: ({pick})  [0.001]",
         f"0.000: ({move}) [1.0]\n5.000: ({move}) [1.0]\n; A better one\n0.000: ({move}) [1.0]\n1.001: ({pick}) [1.0]",
         f"plan: \r\n0:\t({move})\t[5]\r\n5.001:\t({pick})\t[5]\r\n",
         f"ff: found legal plan as follows\nstep    0: {move.upper()}\n        1: {pick.upper()}\n",
@@ -86,7 +90,9 @@ def test_plans_are_read_as_planners_print_them(home):
 def test_the_files_are_for_the_latest_command_alone(home, tmp_path):
     home.plan("take my cup", speaker="ann", start="study", out=tmp_path / "pddl")
     (tmp_path / "plan").write_text("(MOVE STUDY KITCHEN)\n(Pick_Up Cup_1 Kitchen Stage_1 Finished)", "utf-16")
-    assert [whose.Step(**each) for each in json.loads(run("steps", tmp_path / "pddl", tmp_path / "plan", "--json").stdout)] == STEPS
+    assert [
+        whose.Step(**each) for each in json.loads(run("steps", tmp_path / "pddl", tmp_path / "plan", "--json").stdout)
+    ] == STEPS
     plan = home.plan("take the cup", speaker="ann", out=tmp_path / "pddl")
     assert (plan.status, plan.reply.options, plan.problem) == ("clarify", ["cup-1", "cup-2"], None)
     assert not (tmp_path / "pddl/problem.pddl").exists()

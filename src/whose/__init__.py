@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from whose.errors import AccessError, InputError, ModelError, StoreError, UnreachableError, WhoseError
 from whose.ontology.categories import Category
-from whose.ontology.errands import Assignment, Errand, Plan, Step
 from whose.ontology.happenings import Change, Command, Standing
 from whose.ontology.results import CypherResult, QueryResult
 from whose.ontology.seen import Carried, Found
@@ -16,6 +15,7 @@ if TYPE_CHECKING:
     from whose.interfaces.http.service import Service
     from whose.knowledge.base import KnowledgeBase
     from whose.knowledge.standalone import parse, see, speak, steps
+    from whose.ontology.errands import Assignment, Errand, Plan, Step
     from whose.perception.artmap import FusionARTMAP
     from whose.perception.models import Models
     from whose.store.tokens import Grant, Tokens
@@ -27,6 +27,7 @@ _LOADED_ON_USE = {
     "Models": "perception.models",
     "Service": "interfaces.http.service",
     **dict.fromkeys(("parse", "see", "speak", "steps"), "knowledge.standalone"),
+    **dict.fromkeys(("Assignment", "Errand", "Plan", "Step"), "ontology.errands"),
     **dict.fromkeys(("Grant", "Tokens"), "store.tokens"),
 }
 """Every query's worker imports this package, and needs none of them."""

@@ -64,7 +64,10 @@ def test_when_it_may_act_it_gives_goals_as_one_person_and_still_stores_nothing(h
     calls = [("ask", {"text": text, "speaker": "ann"}) for text in said]
     _, (*replies, listed) = session(mcp_tools.server_for(home, "bob", may_act=True), *calls, ("goals", {}))
     assert [reply["status"] for reply in replies] == ["refused", "refused", "clarify", "goal"]
-    assert ([(goal["speaker"], goal["state"]) for goal in listed["goals"]], len(home.statements())) == ([("bob", "open")], 2)
+    assert ([(goal["speaker"], goal["state"]) for goal in listed["goals"]], len(home.statements())) == (
+        [("bob", "open")],
+        2,
+    )
     _, (refusal,) = session(mcp_tools.server_for(home, "bob", may_act=False), calls[0])
     assert "speaks for bob alone" in refusal
     assert "--act needs --as" in run("mcp", "--act").stderr

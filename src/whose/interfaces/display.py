@@ -3,30 +3,30 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import zip_longest
+from typing import TYPE_CHECKING
 
 from whose import (
     Added,
-    Assignment,
     Carried,
     Category,
     Command,
     CypherResult,
-    Errand,
     Found,
     Goal,
     Grant,
     Ownership,
-    Plan,
     QueryResult,
     Question,
     Reason,
     Reply,
     Statement,
-    Step,
     Watched,
 )
 from whose.ontology.privacy import PrivacyState
 from whose.query.wording import counted, listing
+
+if TYPE_CHECKING:
+    from whose import Assignment, Errand, Plan, Step
 
 
 def added(counts: Added) -> str:
@@ -128,7 +128,7 @@ def history(commands: Sequence[Command]) -> str:
     return "\n".join(line for command in commands for line in lines(command)) or "Nothing has been asked."
 
 
-def plan(planned: Plan, folder: str | None) -> str:
+def plan(planned: "Plan", folder: str | None) -> str:
     lines = [reply(planned.reply) if planned.reply and not planned.goal_ids else planned.say]
     if planned.problem and folder:
         lines.append(f"Wrote domain.pddl and problem.pddl for {_ids(planned.goal_ids)} in {folder}.")
@@ -139,7 +139,7 @@ def plan(planned: Plan, folder: str | None) -> str:
     return "\n".join(lines)
 
 
-def steps(found: Sequence[Step]) -> str:
+def steps(found: Sequence["Step"]) -> str:
     rows = ([str(step.goal), f"{step.action}({', '.join(step.arguments)})", step.report or ""] for step in found)
     return _table(["goal", "step", "then report"], rows) if found else "There is nothing to do."
 
@@ -151,16 +151,16 @@ def rooms(doors: Mapping[str, Sequence[str]]) -> str:
     )
 
 
-def errands(listed: Sequence[Errand]) -> str:
+def errands(listed: Sequence["Errand"]) -> str:
     rows = ([str(each.id), _wish(each.goal), each.state, each.robot or "", each.say] for each in listed)
     return _table(["id", "goal", "state", "robot", ""], rows) if listed else "There are no goals."
 
 
-def errand(shown: Errand) -> str:
+def errand(shown: "Errand") -> str:
     return f"Goal {shown.id} ({shown.state}): {shown.say}"
 
 
-def assignment(claim: Assignment) -> str:
+def assignment(claim: "Assignment") -> str:
     return "\n".join(map(errand, claim.goals)) or claim.say
 
 

@@ -10,7 +10,7 @@ from whose.adapters import files
 from whose.interfaces import display
 from whose.interfaces.terminal import knowledge_base, request_key, shared_knowledge_base, show
 from whose.knowledge.extras import needing_mcp
-from whose.ontology.errands import Outcome, Planner
+from whose.ontology.values import Outcome, Planner
 
 commands = click.Group()
 

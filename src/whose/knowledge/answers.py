@@ -57,7 +57,10 @@ class Answers:
         return self.ownership(self._store.directory.one_called(required_name(item, "item"), ["item"]).id)
 
     def ownership(self, item_id: str) -> Ownership:
-        return ownership(item_id, *self._store.beliefs.owners[item_id], self._store.directory)
+        memo, key = self._store.memo, (Ownership, item_id)
+        if (row := memo.get(key)) is None:
+            row = memo[key] = ownership(item_id, *self._store.beliefs.of(item_id), self._store.directory)
+        return row
 
     def why(self, item: str) -> Reason:
         found = self._store.directory.one_called(required_name(item, "item"), ["item"])

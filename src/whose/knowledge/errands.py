@@ -8,11 +8,11 @@ from whose.knowledge.answers import Answers, checked_limit
 from whose.knowledge.learning import Learner
 from whose.knowledge.searching import Search
 from whose.ontology.days import local
-from whose.ontology.errands import Assignment, Errand, GoalState
+from whose.ontology.errands import Assignment, Errand
 from whose.ontology.names import Kind, name_key
 from whose.ontology.statements import HouseRule
 from whose.ontology.times import now
-from whose.ontology.values import Goal, required_name
+from whose.ontology.values import Goal, GoalState, required_name
 from whose.query import progress
 from whose.query.rules import Rules
 from whose.reasoning.whereabouts import whereabouts
@@ -60,7 +60,7 @@ class Errands:
         return outcome
 
     def cancel(self, number: int) -> Errand:
-        self._jobs.put(job._replace(state="stopped").noting(cause=None) for job in self.left_of(number))
+        self._jobs.put(job.stopped() for job in self.left_of(number))
         return self.shown(self.job(number))
 
     def renew(self, job: Job) -> None:

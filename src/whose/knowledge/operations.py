@@ -40,7 +40,9 @@ class Operation:
     @cached_property
     def signature(self) -> inspect.Signature:
         """Without `self`."""
-        hints, written = get_type_hints(self.method), inspect.signature(self.method)
+        from whose.ontology import errands  # Signatures name these in quotes, which keeps a cold `ask` quick.
+
+        hints, written = get_type_hints(self.method, localns=vars(errands)), inspect.signature(self.method)
         parameters = [each.replace(annotation=hints[name]) for name, each in list(written.parameters.items())[1:]]
         return inspect.Signature(parameters, return_annotation=hints["return"])
 

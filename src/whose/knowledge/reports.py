@@ -5,11 +5,11 @@ from typing import get_args
 from whose.errors import InputError
 from whose.knowledge.home import Home
 from whose.knowledge.places import Places
-from whose.ontology.errands import Errand, GoalState, Outcome
+from whose.ontology.errands import Errand
 from whose.ontology.handling import Handling
 from whose.ontology.names import as_words, name_key
 from whose.ontology.times import now
-from whose.ontology.values import optional_name, required_name
+from whose.ontology.values import GoalState, Outcome, optional_name, required_name
 from whose.query.progress import Cause
 from whose.reasoning.whereabouts import whereabouts
 from whose.store.jobs import Job

@@ -8,11 +8,11 @@ from whose.adapters import files
 from whose.errors import InputError
 from whose.knowledge.heard import Heard
 from whose.knowledge.operations import Front, operation
-from whose.ontology.errands import Assignment, Errand, Outcome, Plan, Planner
-from whose.ontology.values import Event, Reply, optional_name
+from whose.ontology.values import Event, Outcome, Planner, Reply, optional_name
 
 if TYPE_CHECKING:
     from whose.knowledge.link import Link
+    from whose.ontology.errands import Assignment, Errand, Plan
 
 _Path = str | os.PathLike[str]
 
@@ -35,7 +35,7 @@ class ForRobots(Front):
         planner: Planner | None = None,
         timeout: float = 30,
         out: _Path | None = None,
-    ) -> Plan:
+    ) -> "Plan":
         """The PDDL for a command, which is given as by `ask`, or for what is left of the command with this `goal`.
 
         `start` is where the robot is. `domain` and `mapping` are files, for a domain of your own. A `planner` gets
@@ -60,19 +60,19 @@ class ForRobots(Front):
             return home.talking.preview(text, optional_name(speaker, "speaker") or None)
 
     @operation("reads")
-    def goals(self, *, finished: bool = False, limit: int = 50) -> list[Errand]:
+    def goals(self, *, finished: bool = False, limit: int = 50) -> "list[Errand]":
         """The newest goals that are still to be done, oldest first. With `finished`, also those that have ended."""
         with self._turn() as home:
             return home.errands.listed(finished, limit)
 
     @operation("reads")
-    def goal(self, id: int) -> Errand:
+    def goal(self, id: int) -> "Errand":
         """How one goal stands, and where to look next."""
         with self._turn() as home:
             return home.errands.shown(home.errands.job(id))
 
     @operation("writes")
-    def claim(self, robot: str, goal: int | None = None) -> Assignment:
+    def claim(self, robot: str, goal: int | None = None) -> "Assignment":
         """Take on the command with this goal, or else the oldest that is free. No other robot then gets its items."""
         with self._turn() as home:
             return home.errands.claim(robot, goal)
@@ -87,7 +87,7 @@ class ForRobots(Front):
         place: str | None = None,
         person: str | None = None,
         request: str | None = None,
-    ) -> Errand:
+    ) -> "Errand":
         """Say what has happened to a claimed goal, and where. `person` is who said "that's not mine"."""
         from whose.knowledge.reports import report
 
@@ -95,7 +95,7 @@ class ForRobots(Front):
             return report(home, goal, outcome, robot, place, person, request)
 
     @operation("writes")
-    def cancel(self, goal: int) -> Errand:
+    def cancel(self, goal: int) -> "Errand":
         """Stop all that is left of the command with this goal."""
         with self._turn() as home:
             return home.errands.cancel(goal)
@@ -135,7 +135,7 @@ class ForRobots(Front):
         start: str | None = None,
         domain: str | None = None,
         mapping: str | None = None,
-    ) -> Plan:
+    ) -> "Plan":
         """The PDDL for a command, or for what is left of the one with this `goal`. `domain` and `mapping` are text."""
         from whose.knowledge.planning import pose
 

@@ -1,10 +1,11 @@
 """Where a goal's item and person are to be looked for, likeliest first. Places are given by their ids."""
 
 from collections.abc import Iterable
+from heapq import nlargest
 
 from whose.knowledge.learning import Learner
 from whose.reasoning.whereabouts import likeliest, visits, whereabouts
-from whose.store import rdf, rooms
+from whose.store import rooms
 from whose.store.jobs import Job
 from whose.store.store import Store
 
@@ -35,11 +36,9 @@ class Search:
         """People are seen only with things, so this goes by the last few that they had."""
         store, person = self._store, self._store.directory.id_for("person", person)
         if (key := (Search, person)) not in store.memo:
-            items = store.graph.select(
-                f"SELECT ?item {{ ?item whose:lastSeenWith {rdf.node('person', person)} ; whose:lastSeenAt ?time }} "
-                f"ORDER BY DESC(?time) ?item LIMIT {_ITEMS_THAT_TELL_OF_A_PERSON}"
-            )
-            uses = (use for (item,) in items for use in store.record.uses.newest(rdf.id_of(item), weeks=2))
+            held = store.beliefs.last_held_by(person)
+            items = nlargest(_ITEMS_THAT_TELL_OF_A_PERSON, zip(held.values(), held, strict=True))
+            uses = (use for _, item in items for use in store.record.uses.newest(item, weeks=2))
             past = sorted(use.placed for use in uses if use.placed and use.person == person)
             last = [place for _, place in past[-1:]]
             store.memo[key] = self._on_the_floor_plan(dict.fromkeys([*last, *likeliest(past, self._all())]))

@@ -4,12 +4,12 @@ import os
 from typing import TYPE_CHECKING, Any
 
 from whose.knowledge.extras import needing_vision, needing_voice
-from whose.ontology.errands import Plan, Step
 from whose.ontology.seen import Carried
 from whose.perception.models import Models
 
 if TYPE_CHECKING:
     from whose.adapters.photos import Photo
+    from whose.ontology.errands import Plan, Step
 
 
 def see(photo: "Photo", *, draw: str | os.PathLike[str] | None = None, models: Models | None = None) -> list[Carried]:
@@ -29,11 +29,11 @@ def speak(text: str, to: str | os.PathLike[str] | None = None, *, models: Models
     speaking.speak(text, models or Models(), to)
 
 
-def steps(plan: Plan | str | os.PathLike[str], solution: str) -> list[Step]:
+def steps(plan: "Plan | str | os.PathLike[str]", solution: str) -> "list[Step]":
     """What a planner printed, with the home's names. `plan` is what `KnowledgeBase.plan` gave, or its `out` folder."""
     from whose.adapters.pddl import folders, solutions
 
-    return solutions.read(solution, plan if isinstance(plan, Plan) else folders.read(plan))
+    return solutions.read(solution, folders.read(plan) if isinstance(plan, str | os.PathLike) else plan)
 
 
 def parse(sentence: str) -> dict[str, Any]:

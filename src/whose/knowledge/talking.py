@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 
 from whose.errors import StoreError
 from whose.knowledge.answers import Answers
@@ -16,13 +17,14 @@ from whose.ontology.documents import from_json, to_json
 from whose.ontology.names import name_key
 from whose.ontology.statements import Alias
 from whose.ontology.times import Milliseconds
-from whose.ontology.values import Reply
+from whose.ontology.values import Goal, Reply
 from whose.query.conversation import Conversation
 from whose.query.dialogue import reply_to
+from whose.query.english.meaning import Signal
 from whose.query.lexicon import Lexicon
-from whose.query.turn import Home
+from whose.query.turn import SPEAKER, Home
 from whose.store import conversations
-from whose.store.directory import Entity
+from whose.store.jobs import SOMEBODY
 from whose.store.requests import NOT_KEPT
 from whose.store.store import Store
 
@@ -54,14 +56,23 @@ class Talking:
         home = self._home(may_learn=heard.may_learn)
         me = home.lexicon.speaker(speaker) if speaker else None
         talk = self._talks.setdefault((me.id or name_key(me.name)) if me else "", Conversation(now))
-        reply = reply_to(text, speaker, now, home, talk)
+        before, reply = talk.goals, reply_to(text, speaker, now, home, talk)
+        is_private = OptedOut(self._store).have_a_part_in(me.name if me else None, f"{text} {reply.say}")
         try:
             with self._store.journal.one_commit():
-                return self._enter(heard, me, home, reply, talk)
+                # A guest who has opted out is served, but not by name.
+                asker = me and (me.id or (SOMEBODY if is_private else me.name))
+                numbered = self._with_ids(reply, heard, asker, talk, before, is_private)
+                if heard.request is not None:
+                    self._store.requests.add(
+                        heard.request, heard.sentence, NOT_KEPT if is_private else to_json(numbered)
+                    )
+                self._enter(now, me.name if me else None, text, home, numbered, talk, is_private)
+            return numbered
         except StoreError as error:
             # A call for help must not fail for want of disk space.
             _log.warning("This command is not in the history, and its goals have no ids: %s.", error)
-            return reply
+            return replace(reply, goal_ids=[])
 
     def preview(self, text: str, speaker: str | None) -> Reply:
         now = times.now()
@@ -86,25 +97,44 @@ class Talking:
             return Reply("noted", "I have heard that already.")
         return from_json(written, Reply) if written else None
 
-    def _enter(self, heard: Heard, me: Entity | None, home: Home, reply: Reply, talk: Conversation) -> Reply:
-        """Into the journal. Gives the reply with the ids of its goals."""
-        history, beliefs, speaker = self._store.history, self._store.beliefs.owners, me.name if me else None
-        is_private = OptedOut(self._store).have_a_part_in(speaker, f"{heard.text} {reply.say}")
+    def _with_ids(
+        self, reply: Reply, heard: Heard, asker: str | None, talk: Conversation, before: list[Goal], is_private: bool
+    ) -> Reply:
+        """A "stop" ends all of the speaker's goals, also after their conversation. A "no" ends only the last."""
+        if reply.event and reply.event.kind == "stop":
+            utterance = self.lexicon.parse(heard.text)
+            is_a_stop = bool(utterance and Signal("stop") in utterance.clauses)
+            stopped = self._dispatch.stop(talk.goal_ids, asker, all_theirs=is_a_stop)
+            reply = replace(reply, event=replace(reply.event, goal_ids=stopped))
+        if reply.goals:
+            if not asker and talk.request:
+                asker = next(iter(talk.request.accepted.get(SPEAKER, ())), None)
+            if not self._dispatch.renew(talk.goal_ids, before, reply.goals, heard, asker):
+                talk.goal_ids = self._dispatch.give(reply.goals, heard, asker, is_private)
+            reply.goal_ids.extend(talk.goal_ids)
+        return reply
+
+    def _enter(
+        self,
+        now: Milliseconds,
+        speaker: str | None,
+        text: str,
+        home: Home,
+        reply: Reply,
+        talk: Conversation,
+        is_private: bool,
+    ) -> None:
+        history, directory = self._store.history, self._store.directory
         if reply.event and reply.event.goals and talk.command:
             history.mark_stopped(talk.command)
-        reply = self._dispatch.follow(reply, heard, me, home.lexicon, talk, is_private=is_private)
-        if heard.request is not None:
-            self._store.requests.add(heard.request, heard.sentence, NOT_KEPT if is_private else to_json(reply))
         if is_private:
             talk.command = None if reply.goals else talk.command
-            return reply
+            return
         meant = [item for item in talk.items if item in home.considered]
-        items = [item for item in dict.fromkeys([*meant, *home.considered]) if item in beliefs]
-        believed = list(map(self._answers.ownership, items[:_MOST_BELIEFS]))
-        number = history.add(heard.time, speaker, heard.text, believed, reply)
+        items = [item for item in dict.fromkeys([*meant, *home.considered]) if directory.find("item", item)]
+        number = history.add(now, speaker, text, list(map(self._answers.ownership, items[:_MOST_BELIEFS])), reply)
         if reply.goals:
             talk.command = number
-        return reply
 
     def _home(self, *, may_learn: bool) -> Home:
         return Home(

@@ -1,15 +1,10 @@
-"""Goals on their way, and plans for them, as users get them."""
+"""Goals on their way, and plans for them, as users get them. A cold `ask` does not load this."""
 
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, TypedDict
 
-from whose.ontology.values import Goal, Reply, Status
-
-GoalState = Literal["open", "claimed", "carrying", "done", "failed", "stopped", "expired"]
-UNFINISHED: tuple[GoalState, ...] = ("open", "claimed", "carrying")
-Outcome = Literal["picked-up", "put-down", "delivered", "not-there", "unreachable", "not-mine", "done"]
-Planner = Literal["fast-downward", "pyperplan"]
+from whose.ontology.values import Goal, GoalState, Outcome, Reply, Status
 
 
 @dataclass(frozen=True)

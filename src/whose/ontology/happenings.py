@@ -4,8 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
-from whose.ontology.errands import GoalState
-from whose.ontology.values import Goal, Ownership, Status
+from whose.ontology.values import Goal, GoalState, Ownership, Status
 
 
 @dataclass(frozen=True)

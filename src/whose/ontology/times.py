@@ -6,6 +6,7 @@ OWL reasoners need read no finer time, and HermiT refuses one.
 import re
 from datetime import datetime, timedelta, timezone, tzinfo
 from numbers import Integral, Real
+from time import time_ns
 
 from whose.errors import InputError
 from whose.ontology.written_times import ADVICE, DateOrder, Notation, not_a_time
@@ -39,7 +40,7 @@ class RepeatedTimeError(InputError):
 
 
 def now() -> Milliseconds:
-    return milliseconds(datetime.now(timezone.utc))
+    return time_ns() // 1_000_000
 
 
 def milliseconds(time: Time) -> Milliseconds:

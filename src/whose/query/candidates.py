@@ -118,7 +118,7 @@ def _matching(home: Home, pattern: Pattern) -> list[Candidate]:
         if name not in found:
             seen_at, placed_at = (rdf.read_date_time(time) if time else 0 for time in times)
             item, weight = store.directory.id_for("item", name), float(weight or shared or 0)
-            category, guess = store.beliefs.owners[item]
+            category, guess = store.beliefs.of(item)
             kinds = (kind.name for kind in vocabulary.lineage(vocabulary.category(category)))
             words = frozenset(" ".join([as_words(name), *kinds]).split())
             alike = look_alikes_of(guess, store.directory)

@@ -19,6 +19,8 @@ class Rules:
         ]
 
     def bar_anybody(self) -> bool:
+        if not self._rules:
+            return False
         lifted = max((at for at, rule in enumerate(self._rules) if rule.allows and not rule.person), default=-1)
         return any(not rule.allows for rule in self._rules[lifted + 1 :])
 

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from whose.ontology.categories import Category
 from whose.ontology.handling import Whereabouts
+from whose.ontology.times import Milliseconds
 from whose.ontology.values import Belief, Guess
 from whose.store import rdf
 from whose.store.graph import Graph
@@ -14,6 +15,7 @@ _OF_THE_GUESS = ("category", "sharedWeight", "stated", "looksLike")
 _OF_ITS_WHEREABOUTS = ("lastSeenIn", "placedAt", "carriedBy", "handedTo", "missingFrom")
 _OF_THE_ITEM = (*_OF_THE_GUESS, *_OF_ITS_WHEREABOUTS, "lastSeenWith", "lastSeenAt")
 _TOWARDS_THE_ITEM = ("whose:ownsInstance", "schema:owns", "whose:mayOwn", "whose:shares", "whose:disputes")
+_MOST_READ_SINGLY = 4
 
 
 class Beliefs:
@@ -21,20 +23,26 @@ class Beliefs:
         self._graph = graph
         self._written: dict[str, list[str]] = {}
         """What this process last wrote for an item, so that only the difference need be written next."""
+        self._few: dict[str, tuple[str, Guess]] = {}
+        self._last_held: dict[str, dict[str, Milliseconds]] = {}
 
     @cached_property
     def owners(self) -> dict[str, tuple[str, Guess]]:
         """By item: its category, and the guess."""
-        values: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-        patterns = {name: f"?item whose:{name} ?value" for name in _OF_THE_GUESS}
-        patterns |= {name: f"?value whose:{name} ?item" for name in ("mayOwn", "shares", "disputes")}
-        patterns |= {
-            name: f"[] whose:item ?item ; whose:{name} ?value" for name in ("owner", "weight", "since", "giver")
-        }
-        for name, pattern in patterns.items():
-            for iri, value in self._graph.select(f"SELECT ?item ?value {{ {pattern} }}"):
-                values[rdf.id_of(iri)][name].append(value)
-        return {item: (found["category"][0], _guess(found)) for item, found in values.items()}
+        return self._read_owners(None)
+
+    def of(self, item: str) -> tuple[str, Guess]:
+        """One of `owners`. A program that needs only a few does not wait for all of a large home's."""
+        if "owners" not in vars(self) and item not in self._few and len(self._few) < _MOST_READ_SINGLY:
+            self._few |= self._read_owners(item)
+        return self._few.get(item) or self.owners[item]
+
+    def last_held_by(self, person: str) -> Mapping[str, Milliseconds]:
+        """The items that they were the last to be seen with, and when."""
+        if person not in self._last_held:
+            query = f"SELECT ?it ?at {{ ?it whose:lastSeenWith {rdf.node('person', person)} ; whose:lastSeenAt ?at }}"
+            self._last_held[person] = {rdf.id_of(iri): rdf.read_date_time(at) for iri, at in self._graph.select(query)}
+        return self._last_held[person]
 
     @cached_property
     def places(self) -> dict[str, str]:
@@ -57,7 +65,15 @@ class Beliefs:
                 change.added += statements
         self._graph.apply(change)
         self._written |= written
-        vars(self).pop("categories_in_use", None)
+        self._few.clear()
+        before = vars(self).get("owners", {})
+        if any(item not in before or before[item][0] != belief.category.name for item, (belief, _) in beliefs.items()):
+            vars(self).pop("categories_in_use", None)
+        for person, held in self._last_held.items():
+            for item, (belief, _) in beliefs.items():
+                held.pop(item, None)
+                if belief.last_seen and belief.last_seen.person == person:
+                    held[item] = belief.last_seen.end
         if "owners" in vars(self):
             self.owners |= {item: (belief.category.name, belief.ownership) for item, (belief, _) in beliefs.items()}
         if "places" in vars(self):
@@ -76,6 +92,21 @@ class Beliefs:
         self._written.pop(item, None)
         for cached in ("owners", "places", "categories_in_use"):
             vars(self).pop(cached, None)
+        self._few.clear()
+        self._last_held.clear()
+
+    def _read_owners(self, only: str | None) -> dict[str, tuple[str, Guess]]:
+        item, columns = (rdf.node("item", only), "?value") if only else ("?item", "?value ?item")
+        values: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+        patterns = {name: f"{item} whose:{name} ?value" for name in _OF_THE_GUESS}
+        patterns |= {name: f"?value whose:{name} {item}" for name in ("mayOwn", "shares", "disputes")}
+        patterns |= {
+            name: f"[] whose:item {item} ; whose:{name} ?value" for name in ("owner", "weight", "since", "giver")
+        }
+        for name, pattern in patterns.items():
+            for value, *which in self._graph.select(f"SELECT {columns} {{ {pattern} }}"):
+                values[only or rdf.id_of(which[0])][name].append(value)
+        return {each: (found["category"][0], _guess(found)) for each, found in values.items()}
 
 
 def weighted_edge(edge: str, person: str, item: str, value: float) -> str:

@@ -67,19 +67,22 @@ class Directory:
         """Counts the times that an id has come to mean something else, or nothing."""
         self.writes = 0
         """Counts the writes that changed any name."""
-        details = (
-            "OPTIONAL { ?it whose:firstSeen ?seen } OPTIONAL { ?it whose:enrolledAs ?word } "
-            "OPTIONAL { ?it whose:mergedInto ?into }"
+        # A query for each detail: in a large home that is much quicker than one with optional parts.
+        first_seen, words, merges, meetings, apart = (
+            dict(map(tuple, graph.select(f"SELECT ?it ?value {{ ?it whose:{name} ?value }}")))
+            for name in ("firstSeen", "enrolledAs", "mergedInto", "lastMet", "keptApart")
         )
-        met = {iri: rdf.read_date_time(time) for iri, time in graph.select("SELECT ?it ?at { ?it whose:lastMet ?at }")}
-        apart = {iri for (iri,) in graph.select("SELECT ?it { ?it whose:keptApart [] }")}
+        kinds = {rdf.node(kind)[1:-2]: kind for kind in KINDS}
         for named in ("?it whose:formerName ?name", *(f"?it a whose:{k.title()} ; rdfs:label ?name" for k in KINDS)):
-            for iri, name, seen, word, into in graph.select(
-                f"SELECT ?it ?name ?seen ?word ?into {{ {named} {details} }}"
-            ):
-                kind = next(kind for kind in KINDS if iri.startswith(rdf.node(kind)[1:-1]))
-                seen, into = seen and rdf.read_date_time(seen), into and rdf.id_of(into)
-                self._remember(Entity(kind, rdf.id_of(iri), name, seen, word, into, met.get(iri), iri in apart))
+            for iri, name in graph.select(f"SELECT ?it ?name {{ {named} }}"):
+                seen, into, met = first_seen.get(iri), merges.get(iri), meetings.get(iri)
+                seen, into, met = (
+                    seen and rdf.read_date_time(seen),
+                    into and rdf.id_of(into),
+                    met and rdf.read_date_time(met),
+                )
+                kind = kinds[iri.partition("/")[0]]
+                self._remember(Entity(kind, rdf.id_of(iri), name, seen, words.get(iri), into, met, iri in apart))
 
     def find(self, kind: Kind, name: str) -> Entity | None:
         """What a name or id stands for now."""

@@ -3,11 +3,12 @@
 import json
 import re
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
-from whose.ontology.errands import UNFINISHED, GoalState
 from whose.ontology.names import name_key
 from whose.ontology.times import Milliseconds, now
+from whose.ontology.values import GoalState
 from whose.store.directory import Entity
 from whose.store.journal import Journal
 
@@ -53,28 +54,35 @@ class Job(NamedTuple):
 
     @property
     def is_unfinished(self) -> bool:
-        return self.state in UNFINISHED
+        return self.state in ("open", "claimed", "carrying")
+
+    def stopped(self) -> "Job":
+        return self._replace(state="stopped").noting(cause=None)
 
     def noting(self, **progress: Any) -> "Job":
         return self._replace(progress=self.progress._replace(**progress))
 
 
-_VALUES = f"goals VALUES ({', '.join('?' * len(Job._fields))})"
-_INSERT, _REPLACE = f"INSERT INTO {_VALUES}", f"REPLACE INTO {_VALUES}"
+_INSERT = f"INSERT INTO goals VALUES ({'?, ' * (len(Job._fields) - 2)}NULL, NULL)"
+_REPLACE = f"REPLACE INTO goals VALUES ({', '.join('?' * len(Job._fields))})"
 
 
 class Jobs:
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
 
-    def add(self, jobs: Sequence[Job]) -> list[int]:
-        """Gives their numbers. None is ever given twice."""
+    def numbers(self, count: int) -> range:
+        """For the goals of a new command. None is ever given twice."""
+        self._latest += count
+        return range(self._latest - count + 1, self._latest + 1)
+
+    def add(self, jobs: Sequence[Job]) -> None:
         with self._journal.transaction(can_wait=True) as database:
-            numbers = [database.execute(_INSERT, (None, *job[1:-1], None)).lastrowid or 0 for job in jobs]
-            if numbers[-1] % _BETWEEN_PRUNINGS < len(numbers):
-                prune = f"DELETE FROM goals WHERE number <= ? AND NOT ({_UNDER_WAY} AND expires > ?)"
-                database.execute(prune, [numbers[-1] - MOST_KEPT, now()])
-        return numbers
+            for job in jobs:
+                database.execute(_INSERT, job[:-2])
+                if job.number % _BETWEEN_PRUNINGS == 0:
+                    prune = f"DELETE FROM goals WHERE number <= ? AND NOT ({_UNDER_WAY} AND expires > ?)"
+                    database.execute(prune, [job.number - MOST_KEPT, job.given])
 
     def put(self, jobs: Iterable[Job]) -> None:
         with self._journal.transaction(can_wait=True) as database:
@@ -118,6 +126,7 @@ class Jobs:
         theirs = [job for job in jobs if job.number - job.position in commands]
         stopped = [_anonymous(job) for job in theirs if job.robot and job.is_unfinished]
         searches = [job for job in jobs if not places.isdisjoint([*job.progress.searched, *job.progress.called_at])]
+        self._keep_count()
         with self._journal.one_commit(), self._journal.transaction(can_wait=True) as database:
             self.put(_without(job, places) for job in searches)
             database.executemany("DELETE FROM goals WHERE number = ?", [[job.number] for job in theirs])
@@ -125,13 +134,20 @@ class Jobs:
 
     def go_on_from(self, living: "Jobs") -> None:
         """For a backup that is being restored: what was done since must not be done again, nor a number reused."""
+        self._latest = max(self._latest, living._latest)
+        self._keep_count()
         self.put(living.all())
-        with living._journal.transaction() as database:
-            latest = database.execute("SELECT max(seq) FROM sqlite_sequence").fetchone()[0] or 0
+
+    @cached_property
+    def _latest(self) -> int:
+        with self._journal.transaction(can_wait=True) as database:
+            query = "SELECT max(user_version, coalesce((SELECT max(number) FROM goals), 0)) FROM pragma_user_version"
+            return int(database.execute(query).fetchone()[0])
+
+    def _keep_count(self) -> None:
+        """For when the newest goal may be missing. AUTOINCREMENT would do this for each goal, and slow `ask`."""
         with self._journal.transaction() as database:
-            latest = max(latest, database.execute("SELECT max(seq) FROM sqlite_sequence").fetchone()[0] or 0)
-            database.execute("DELETE FROM sqlite_sequence")
-            database.execute("INSERT INTO sqlite_sequence VALUES ('goals', ?)", [latest])
+            database.execute(f"PRAGMA user_version = {self._latest}")
 
     def _where(self, condition: str, *values: object) -> list[Job]:
         with self._journal.transaction(can_wait=True) as database:

@@ -22,7 +22,7 @@ _SETUP = """
     CREATE TABLE IF NOT EXISTS changes (number INTEGER PRIMARY KEY, change);
     CREATE TABLE IF NOT EXISTS standings (item PRIMARY KEY, standing);
     CREATE TABLE IF NOT EXISTS goals (
-        number INTEGER PRIMARY KEY AUTOINCREMENT, position, state, given, lasts, expires,
+        number INTEGER PRIMARY KEY, position, state, given, lasts, expires,
         speaker, action, item, source, person, place, spot, robot, progress
     );
     CREATE INDEX IF NOT EXISTS goals_under_way ON goals (expires) WHERE state IN ('claimed', 'carrying');

@@ -5,7 +5,8 @@ from itertools import pairwise, permutations
 from typing import NamedTuple
 
 from whose.adapters.pddl.symbols import Thing
-from whose.ontology.errands import Errand, Meaning, Outcome
+from whose.ontology.errands import Errand, Meaning
+from whose.ontology.values import Outcome
 
 SOMEWHERE = Thing("place", "somewhere ")
 """Where the robot is if it has not said, and an item if no place is known. No real name ends in a space."""

@@ -14,7 +14,7 @@ from py_trees.common import Status
 from whose import Assignment, Errand, Plan, Reply, Step, WhoseError
 from whose.interfaces.trees.calls import Call
 from whose.interfaces.trees.mission import Mission
-from whose.ontology.errands import Outcome, Planner
+from whose.ontology.values import Outcome, Planner
 
 _T = TypeVar("_T")
 _BETWEEN_LOOKS = 0.2

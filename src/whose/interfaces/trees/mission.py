@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from whose import Errand, KnowledgeBase, Reply, Step
-from whose.ontology.errands import Outcome
+from whose.ontology.values import Outcome
 
 
 @dataclass

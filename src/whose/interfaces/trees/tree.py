@@ -9,7 +9,7 @@ from py_trees.decorators import Decorator
 
 from whose.interfaces.trees.behaviours import AskBack, Claim, Listen, MakePlan, Perform, Report, Resolve, StillWanted
 from whose.interfaces.trees.mission import Mission
-from whose.ontology.errands import Planner
+from whose.ontology.values import Planner
 
 
 class UntilOver(Decorator):

@@ -137,7 +137,8 @@ def test_a_retry_does_nothing_again(home):
     report(home, 1, "put-down", "study")
     assert report(home, 1, "picked-up", request="r2").carried_by is None
     report(home, 1, "delivered")
-    assert home.ask("cup-2 is blue. bring me my cup", speaker="ann", request="r1") == first
+    again = home.ask("cup-2 is blue. bring me my cup", speaker="ann", request="r1")
+    assert (again, again.goal_ids) == (first, [1])
     assert (len(home.statements()), len(home.history()), home.goals()) == (1, 1, [])
     with pytest.raises(whose.InputError, match="already used for something else"):
         home.ask("take my hat", speaker="ann", request="r1")
@@ -261,9 +262,9 @@ def test_a_restore_keeps_goals_and_repeats_none(home, tmp_path):
     goal = claimed(home)
     home.backup(tmp_path / "home.zip")
     report(home, goal, "delivered")
-    since = home.ask("take my hat", speaker="ann", request="r")
+    since = home.ask("take my hat", speaker="ann", request="r").goal_ids
     home.restore(tmp_path / "home.zip")
-    assert (home.goal(goal).state, home.ask("take my hat", speaker="ann", request="r")) == ("done", since)
+    assert (home.goal(goal).state, home.ask("take my hat", speaker="ann", request="r").goal_ids) == ("done", since)
     assert home.ask("take my cup", speaker="bob").goal_ids == [3]
     with whose.KnowledgeBase(tmp_path / "new", create=True) as new:
         new.restore(tmp_path / "home.zip")

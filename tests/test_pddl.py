@@ -78,6 +78,7 @@ def test_plans_are_read_as_planners_print_them(home):
     for printed, cause in [
         ("(move study garden)", "garden is not in the problem"),
         ("(move study stage)", "stage is not in the problem"),
+        ("", "no step"),
         ("(move study)", "takes 2 arguments"),
         (f"({move})\n(fly study)", "line 2 of the plan: fly is no action"),
         (f"({move}) ({pick})", "one step a line"),

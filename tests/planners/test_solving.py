@@ -19,7 +19,7 @@ both = pytest.mark.parametrize("planner", ["fast-downward", "pyperplan"])
 def solve(monkeypatch):
     """Gives a plan's steps as text, once the validator has accepted what the planner wrote and refused less."""
     read, written = solutions.read, []
-    monkeypatch.setattr(solutions, "read", lambda text, plan: written.append(text) or read(text, plan))
+    monkeypatch.setattr(solutions, "read", lambda text, plan, **how: written.append(text) or read(text, plan, **how))
 
     def solved(kb, *command, **options):
         plan, reader = kb.plan(*command, **options), PDDLReader()
@@ -100,6 +100,9 @@ def test_a_domain_of_ones_own_gets_one_goal_at_a_time(home, solve, planner):
     assert steps[:2] == ["grasp / tiago1 / cup-1 / kitchen", "drive / tiago1 / kitchen / bedroom"]
     given = whose.Step("give", ["tiago1", "cup-1", "ann", "bedroom"], "cup-1", "ann", "bedroom", 1, "delivered")
     assert (plan.steps[2:], plan.goal_ids, plan.reply.goal_ids) == ([given], [1], [1, 2])
+    assert [step.report for step in plan.steps[:2]] == ["picked-up", None]
+    there = home.plan("go to the study", speaker="ann", start="study", planner=planner, **TIAGO)
+    assert there.steps == [whose.Step("nothing", [], goal=3, report="done")]
 
 
 def test_a_domains_constant_is_the_homes_place_of_that_name(home, solve, tmp_path):

@@ -141,7 +141,7 @@ def plan(planned: "Plan", folder: str | None) -> str:
 
 def steps(found: Sequence["Step"]) -> str:
     rows = ([str(step.goal), f"{step.action}({', '.join(step.arguments)})", step.report or ""] for step in found)
-    return _table(["goal", "step", "then report"], rows) if found else "There is nothing to do."
+    return _table(["goal", "step", "then report"], rows)
 
 
 def rooms(doors: Mapping[str, Sequence[str]]) -> str:

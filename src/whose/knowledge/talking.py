@@ -61,7 +61,7 @@ class Talking:
         try:
             with self._store.journal.one_commit():
                 # A guest who has opted out is served, but not by name.
-                asker = me and (me.id or (SOMEBODY if is_private else me.name))
+                asker = (me.id or (SOMEBODY if is_private else me.name)) if me else None
                 numbered = self._with_ids(reply, heard, asker, talk, before, is_private)
                 if heard.request is not None:
                     self._store.requests.add(

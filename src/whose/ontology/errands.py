@@ -60,6 +60,8 @@ class Meaning(TypedDict, total=False):
     place: str
     goal: int
     report: Outcome
+    by: list[str]
+    """The actions that do this stage, in a domain that knows of no stages."""
 
 
 @dataclass(frozen=True)

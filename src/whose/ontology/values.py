@@ -253,7 +253,7 @@ class Event:
     speaker: str | None
     heard: str
     goals: list[Goal] = field(default_factory=list)
-    goal_ids: list[int] = field(default_factory=list)
+    goal_ids: list[int] = field(default_factory=list, compare=False)
     """Of all the unfinished goals that it ended."""
 
 
@@ -269,7 +269,7 @@ class Reply:
     sparql: str | None = None
     cypher: str | None = None
     event: Event | None = None
-    goal_ids: list[int] = field(default_factory=list)
+    goal_ids: list[int] = field(default_factory=list, compare=False)
     """One for each of `goals`, by which a robot claims it and reports on it."""
 
 

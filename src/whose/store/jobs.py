@@ -92,7 +92,9 @@ class Jobs:
         return next(iter(self._where("number = ?", number)), None) if 0 < number < 2**63 else None
 
     def of_command(self, job: Job) -> list[Job]:
-        return self._where("number >= ?1 AND number - position = ?1", job.number - job.position)
+        first = job.number - job.position
+        end = "coalesce((SELECT min(number) FROM goals WHERE number > ? AND position = 0), 1e19)"
+        return self._where(f"number >= ? AND number < {end} AND number - position = ?", first, first, first)
 
     def unfinished(self) -> list[Job]:
         return self._where(f"(state = 'open' OR {_UNDER_WAY}) AND expires > ?", now())

@@ -65,9 +65,18 @@ class Dialect:
         }
         body = "".join("\n    ".join([f"\n  ({name}", *lines]) + ")" for name, lines in sections.items())
         named = {thing: cast(Meaning, {thing.kind: thing.name}) for thing in sorted(things) if thing.kind != "stage"}
-        meanings = {**named, **{thing: Meaning() for thing in things if thing == SOMEWHERE}, **task.stages}
+        meanings = {**named, **{thing: Meaning() for thing in things if thing == SOMEWHERE}, **self._stages(task)}
         problem = f"(define (problem goal_{task.errands[0].id})\n  (:domain {self.domain.name}){body})\n"
         return problem, {symbols[thing]: meaning for thing, meaning in meanings.items()}
+
+    def _stages(self, task: Task) -> dict[Thing, Meaning]:
+        """In a domain with no stages, a pick-up is known by its effect."""
+        holding = {fact[0] for fact in self._rules.get("holding", ([], []))[1]}
+        grasps = [action for action, made_true in self.domain.effects.items() if holding and holding <= made_true]
+        return {
+            stage: meaning if self.keeps_order or meaning.get("report") != "picked-up" else {**meaning, "by": grasps}
+            for stage, meaning in task.stages.items()
+        }
 
     def _take(self, line: list[Expression]) -> None:
         match line:
@@ -135,7 +144,8 @@ class Dialect:
         for fact in facts:
             variables, theirs = self._rules.get(fact.predicate, ([], []))
             values = dict(zip(variables, fact.things, strict=False))
-            yield from ([symbols[values[word]] if word in values else word for word in each] for each in theirs)
+            for each in theirs:
+                yield [symbols[values[word]] if word in values else word for word in each]
 
     def _declarations(self, objects: dict[str, str]) -> list[str]:
         by_type = defaultdict(list)

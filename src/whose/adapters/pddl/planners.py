@@ -37,7 +37,8 @@ class Program:
             except subprocess.TimeoutExpired:
                 return replace(plan, status="timeout", say=f"I found no plan in {self.seconds:g} seconds.")
             if (solution := Path(scratch, _SOLUTION)).exists():
-                return replace(plan, status="solved", steps=solutions.read(solution.read_text("utf-8"), plan))
+                steps = solutions.read(solution.read_text("utf-8"), plan, may_be_empty=True)
+                return replace(plan, status="solved", steps=steps)
         if status in self.unsolvable:
             return replace(plan, status="unsolvable", say="I see no way to do that.")
         last_words = " / ".join(line.strip() for line in output.splitlines()[-8:] if line.strip())[-500:]

@@ -21,7 +21,7 @@ _LINE = re.compile(
 _LONGEST_LINE = 1000
 
 
-def read(solution: str, plan: Plan) -> list[Step]:
+def read(solution: str, plan: Plan, *, may_be_empty: bool = False) -> list[Step]:
     """Lines that are no steps are taken for the planner's log."""
     if not (plan.domain and plan.problem):
         raise InputError(f"this plan has no problem to solve, as its status is {plan.status}; check that first")
@@ -37,9 +37,13 @@ def read(solution: str, plan: Plan) -> list[Step]:
                 f"line {number} of the plan: {unknown[0]} is not in the problem; give the plan for this one"
             )
         calls = [*([] if is_first else calls), [action, *arguments]]
-    if not calls and re.search(r"(?m)^\s*[^;\s]", solution):
-        raise InputError("there is no step in the planner's output; check that it found a plan")
-    return _with_goals([_step(action, arguments, plan.names) for action, *arguments in calls], plan)
+    if not (calls or may_be_empty):
+        raise InputError(
+            "there is no step in this; check that the planner found a plan, and give the file that it wrote"
+        )
+    # A goal that already holds must still be reported.
+    steps = [_step(action, arguments, plan.names) for action, *arguments in calls] or [Step("nothing", [])]
+    return _with_goals(steps if any(step.report for step in steps) else _with_reports(steps, plan), plan)
 
 
 def _calls(solution: str, actions: dict[str, int]) -> Iterator[tuple[int, bool, list[str]]]:
@@ -68,14 +72,20 @@ def _step(action: str, symbols: list[str], names: dict[str, Meaning]) -> Step:
     last = Meaning()
     for each in [*(meaning for _, meaning in things), *stages[:1]]:
         last.update(each)
-    return Step(action, arguments, **last)
+    item, person, place = last.get("item"), last.get("person"), last.get("place")
+    return Step(action, arguments, item, person, place, last.get("goal"), last.get("report"))
+
+
+def _with_reports(steps: list[Step], plan: Plan) -> list[Step]:
+    """In a domain with no stages, the last step ends the goal."""
+    stages = [each for each in plan.names.values() if "report" in each]
+    reports = {action: stage["report"] for stage in stages for action in stage.get("by", ())}
+    earlier = (replace(step, report=reports.get(step.action) if step.item else None) for step in steps[:-1])
+    return [*earlier, replace(steps[-1], report=stages[-1]["report"])]
 
 
 def _with_goals(steps: list[Step], plan: Plan) -> list[Step]:
-    """A move serves the goal of the step that follows it. In a domain with no stages, the last step ends the goal."""
-    if steps and not any(step.report for step in steps):
-        final = [each["report"] for each in plan.names.values() if "report" in each][-1]
-        steps[-1] = replace(steps[-1], report=final)
+    """A move serves the goal of the step that follows it."""
     goal = plan.goal_ids[-1]
     for at in reversed(range(len(steps))):
         goal = steps[at].goal or goal

@@ -18,8 +18,8 @@ def parse(text: str, source: str) -> list[Expression]:
     unclosed: list[list[Expression]] = [[]]
     for token in _TOKEN.findall(visible(text).lower()):
         if token == "(":
-            unclosed[-1].append(inner := [])
-            unclosed.append(inner)
+            unclosed.append([])
+            unclosed[-2].append(unclosed[-1])
         elif token == ")":
             unclosed.pop()
         elif not token.startswith(";"):
@@ -64,6 +64,8 @@ class Domain:
     predicates: dict[str, int]
     actions: dict[str, int]
     """These two with their numbers of arguments."""
+    effects: dict[str, frozenset[str]]
+    """By action, the predicates that it makes true."""
 
     @classmethod
     def read(cls, text: str) -> "Domain":
@@ -73,7 +75,7 @@ class Domain:
             case _:
                 raise InputError("this is no PDDL domain; give a file with one `(define (domain NAME) …)`")
         types: set[str] = set()
-        constants, predicates, actions = {}, {}, {}
+        constants, predicates, actions, effects = {}, {}, {}, {}
         for section in sections:
             match section:
                 case [":types", *words]:
@@ -82,8 +84,15 @@ class Domain:
                     constants = dict(typed(words))
                 case [":predicates", *declared]:
                     predicates = {written(each[0]): len([*typed(each[1:])]) for each in declared if each}
-                case [":action" | ":durative-action", str(action), ":parameters", list(words), *_]:
-                    actions[action] = len([*typed(words)])
-                case [":action" | ":durative-action", str(action), *_]:
-                    actions[action] = 0
-        return cls(text, name, frozenset(types), constants, predicates, actions)
+                case [":action" | ":durative-action", str(action), *rest]:
+                    parts = dict(zip(map(written, rest[::2]), rest[1::2], strict=False))
+                    actions[action] = len([*typed(parts.get(":parameters", []))])
+                    effects[action] = frozenset(_asserted(parts.get(":effect", [])))
+        return cls(text, name, frozenset(types), constants, predicates, actions, effects)
+
+
+def _asserted(effect: Expression) -> Iterator[str]:
+    if isinstance(effect, list) and effect and effect[0] != "not":
+        yield written(effect[0])
+        for part in effect[1:]:
+            yield from _asserted(part)

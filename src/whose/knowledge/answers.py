@@ -57,10 +57,11 @@ class Answers:
         return self.ownership(self._store.directory.one_called(required_name(item, "item"), ["item"]).id)
 
     def ownership(self, item_id: str) -> Ownership:
-        memo, key = self._store.memo, (Ownership, item_id)
-        if (row := memo.get(key)) is None:
-            row = memo[key] = ownership(item_id, *self._store.beliefs.of(item_id), self._store.directory)
-        return row
+        return ownership(item_id, *self._store.beliefs.of(item_id), self._store.directory)
+
+    def remembered_ownership(self, item_id: str) -> Ownership:
+        """For the few items that commands are about again and again."""
+        return self._store.remembered((Ownership, item_id), lambda: self.ownership(item_id))
 
     def why(self, item: str) -> Reason:
         found = self._store.directory.one_called(required_name(item, "item"), ["item"])

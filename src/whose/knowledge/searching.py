@@ -35,14 +35,12 @@ class Search:
     def _places_of(self, person: str) -> list[str]:
         """People are seen only with things, so this goes by the last few that they had."""
         store, person = self._store, self._store.directory.id_for("person", person)
-        if (key := (Search, person)) not in store.memo:
-            held = store.beliefs.last_held_by(person)
-            items = nlargest(_ITEMS_THAT_TELL_OF_A_PERSON, zip(held.values(), held, strict=True))
-            uses = (use for _, item in items for use in store.record.uses.newest(item, weeks=2))
-            past = sorted(use.placed for use in uses if use.placed and use.person == person)
-            last = [place for _, place in past[-1:]]
-            store.memo[key] = self._on_the_floor_plan(dict.fromkeys([*last, *likeliest(past, self._all())]))
-        return list(store.memo[key])
+        held = store.beliefs.last_held_by(person)
+        items = nlargest(_ITEMS_THAT_TELL_OF_A_PERSON, zip(held.values(), held, strict=True))
+        uses = (use for _, item in items for use in store.record.uses.newest(item, weeks=2))
+        past = sorted(use.placed for use in uses if use.placed and use.person == person)
+        last = [place for _, place in past[-1:]]
+        return self._on_the_floor_plan(dict.fromkeys([*last, *likeliest(past, self._all())]))
 
     def _all(self) -> list[str]:
         return [place.id for place in self._store.directory.all("place")]

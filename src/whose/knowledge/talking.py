@@ -132,7 +132,9 @@ class Talking:
             return
         meant = [item for item in talk.items if item in home.considered]
         items = [item for item in dict.fromkeys([*meant, *home.considered]) if directory.find("item", item)]
-        number = history.add(now, speaker, text, list(map(self._answers.ownership, items[:_MOST_BELIEFS])), reply)
+        number = history.add(
+            now, speaker, text, list(map(self._answers.remembered_ownership, items[:_MOST_BELIEFS])), reply
+        )
         if reply.goals:
             talk.command = number
 

@@ -9,18 +9,16 @@ from whose.store.store import Store
 FloorPlan = Mapping[str, Set[str]]
 """For each room, those that it has a door to."""
 
-_MEMO = "the floor plan"
-
 
 def read(store: Store) -> FloorPlan:
-    if _MEMO not in store.memo:
+    def from_the_graph() -> FloorPlan:
         rooms: dict[str, set[str]] = {}
         query = "SELECT ?room ?next { ?room whose:isRoom [] OPTIONAL { ?room whose:adjoins ?next } }"
         for room, neighbour in store.graph.select(query):
             rooms.setdefault(rdf.id_of(room), set()).update([rdf.id_of(neighbour)] if neighbour else [])
-        store.memo[_MEMO] = rooms
-    found: FloorPlan = store.memo[_MEMO]
-    return found
+        return rooms
+
+    return store.remembered(__name__, from_the_graph)
 
 
 def replace(store: Store, rooms: FloorPlan, new: Sequence[Entity]) -> None:

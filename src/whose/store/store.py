@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from whose.ontology.names import Kind, as_words
 from whose.ontology.values import Added, Progress, Sighting
@@ -36,6 +36,7 @@ _BATCHES_BETWEEN_RELIEFS = 4
 _BYTES_A_SIGHTING = 300
 """On disk, with room for merging files."""
 _RESULTS_KEPT = 1000
+_T = TypeVar("_T")
 
 
 class Store:
@@ -72,6 +73,12 @@ class Store:
         if self._memo[0] != self.graph.revision or len(self._memo[1]) > _RESULTS_KEPT:
             self._memo = self.graph.revision, {}
         return self._memo[1]
+
+    def remembered(self, key: Hashable, work_out: Callable[[], _T]) -> _T:
+        """By way of `memo`."""
+        if key not in (memo := self.memo):
+            memo[key] = work_out()
+        return cast(_T, memo[key])
 
     @property
     def is_at_hand(self) -> bool:

@@ -88,6 +88,15 @@ def test_a_place_that_was_said_goes_first(home):
     assert home.goal(claimed(home, "bring me my cup from the study")).look_in[:2] == ["study", "kitchen"]
 
 
+def test_a_guest_is_sought_where_the_home_is_busiest(home):
+    home.observe("bob", "book-1", place="study")
+    assert home.goal(claimed(home, "follow me", "guest")).meet_in[0] == "study"
+
+
+def test_a_spot_is_kept_whatever_was_typed(home):
+    assert "ta?ble" in home.goal(claimed(home, "put my cup on the ta\udcffble in the study")).goal.spot
+
+
 def test_the_robots_carrying_is_no_evidence(home):
     goal, reason = claimed(home), home.why("cup-1")
     report(home, goal, "picked-up")
@@ -247,6 +256,7 @@ def test_somebody_who_opted_out_is_served_without_their_name(home, tmp_path):
     (goal,) = home.ask("bring me cup-1", speaker="zelda", request="r").goal_ids
     assert home.claim("tiago").goals[0].goal.to == "somebody"
     assert report(home, goal, "delivered").state == "done"
+    assert [home.ask("help!", speaker="zelda", request="h").event.kind for _ in "ab"] == ["help", "help"]
     assert traces(home, tmp_path / "home", ["zelda"]) == []
 
 
@@ -269,6 +279,17 @@ def test_a_restore_keeps_goals_and_repeats_none(home, tmp_path):
     with whose.KnowledgeBase(tmp_path / "new", create=True) as new:
         new.restore(tmp_path / "home.zip")
         assert (new.goal(goal).robot, new.claim("spot").status) == ("tiago", "nothing")
+
+
+def test_a_goal_outlives_a_restore_that_lacks_its_item_or_its_places(home, tmp_path):
+    home.backup(tmp_path / "home.zip")
+    home.observe("ann", "book-1", place="attic")
+    book, cup = claimed(home, "take book-1"), claimed(home, "put my cup in the attic")
+    home.restore(tmp_path / "home.zip")
+    assert home.goal(book).say == "I no longer know of book-1."
+    with pytest.raises(whose.InputError, match="give the place"):
+        report(home, cup, "put-down")
+    assert report(home, cup, "put-down", "attic").state == "done"
 
 
 KILLED_IN_A_REPORT = """

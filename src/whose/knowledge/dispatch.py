@@ -23,7 +23,9 @@ class Dispatch:
         for position, goal in enumerate(goals):
             item, source = goal.item and id_for("item", goal.item), goal.from_ and id_for("place", goal.from_)
             life = time, heard.lasts, time + heard.lasts
-            to = *self._destination(goal, is_private), None if is_private else goal.spot
+            # SQLite refuses the stand-ins for bytes that a terminal could not decode.
+            spot = goal.spot.encode(errors="replace").decode() if goal.spot and not is_private else None
+            to = *self._destination(goal, is_private), spot
             jobs.append(Job(numbers[position], position, "open", *life, speaker, goal.action, item, source, *to))
         self._jobs.add(jobs)
         return list(numbers)

@@ -31,14 +31,12 @@ def pose(home: Home, wish: Heard | int, start: str | None, domain: str | None, m
     task = problems.Task(errands if dialect.keeps_order else errands[:1], floor_plan, here)
     plan = Plan("ready", reply.say if reply else errands[0].say, reply, [errand.id for errand in task.errands])
     if astray := task.places_off_the_floor_plan():
-        say = (
-            f"I know no way to {wording.listing(list(map(wording.place, astray)), 'or')}: it is not on the floor plan."
-        )
-        return replace(plan, status="unsolvable", say=say)
+        rooms = wording.listing(list(map(wording.place, astray)), "or")
+        return replace(plan, status="unsolvable", say=f"I know no way to {rooms}: it is not on the floor plan.")
     try:
         problem, names = dialect.write(task)
     except InputError:
-        if reply:  # Its caller gets no id to cancel it by.
+        if reply and not errands[0].robot:  # Its caller gets no id to cancel it by.
             home.errands.cancel(goal)
         raise
     return replace(plan, domain=dialect.domain.text, problem=problem, names=names)

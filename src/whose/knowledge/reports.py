@@ -91,7 +91,9 @@ class _Report:
         self._advance("done" if self._job.action == "take" else "carrying")
 
     def _put_down(self) -> None:
-        if not (place := self._place or self._job.place):
+        # After a restore, the destination may be a place that the home no longer knows.
+        destination = self._store.directory.find("place", self._job.place or "")
+        if not (place := self._place or (destination.id if destination else None)):
             raise InputError("say where it was put down; give the place")
         self._note(place=place)
         self._advance("done" if place == self._job.place else "claimed")

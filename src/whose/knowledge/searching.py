@@ -22,7 +22,8 @@ class Search:
         where = whereabouts(record)
         believed = [where.placed[1]] if where.placed else []
         has_news = where.time > job.given or dict(record.handling.misses).get(job.source or "", 0) >= job.given
-        said = [job.source] if job.source and not has_news else []
+        source = self._store.directory.find("place", job.source or "")
+        said = [source.id] if source and not has_news else []
         with_its_holder = self._places_of(where.handed_to)[:1] if where.handed_to else []
         guesses = self._on_the_floor_plan([*with_its_holder, *likeliest(visits(record), self._all())])
         guesses.sort(key=lambda place: place in where.missing_from)
@@ -40,6 +41,8 @@ class Search:
         uses = (use for _, item in items for use in store.record.uses.newest(item, weeks=2))
         past = sorted(use.placed for use in uses if use.placed and use.person == person)
         last = [place for _, place in past[-1:]]
+        # For somebody who was never seen, the busiest rooms are the best guess.
+        past = past or [(0, place) for place in store.beliefs.places.values()]
         return self._on_the_floor_plan(dict.fromkeys([*last, *likeliest(past, self._all())]))
 
     def _all(self) -> list[str]:

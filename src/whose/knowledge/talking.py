@@ -19,7 +19,7 @@ from whose.ontology.statements import Alias
 from whose.ontology.times import Milliseconds
 from whose.ontology.values import Goal, Reply
 from whose.query.conversation import Conversation
-from whose.query.dialogue import reply_to
+from whose.query.dialogue import reply_to, urgent_reply
 from whose.query.english.meaning import Signal
 from whose.query.lexicon import Lexicon
 from whose.query.turn import SPEAKER, Home
@@ -64,10 +64,9 @@ class Talking:
                 asker = (me.id or (SOMEBODY if is_private else me.name)) if me else None
                 numbered = self._with_ids(reply, heard, asker, talk, before, is_private)
                 if heard.request is not None:
-                    self._store.requests.add(
-                        heard.request, heard.sentence, NOT_KEPT if is_private else to_json(numbered)
-                    )
-                self._enter(now, me.name if me else None, text, home, numbered, talk, is_private)
+                    kept = NOT_KEPT if is_private else to_json(numbered)
+                    self._store.requests.add(heard.request, heard.sentence, kept)
+                self._enter(heard, me.name if me else None, home, numbered, talk, is_private)
             return numbered
         except StoreError as error:
             # A call for help must not fail for want of disk space.
@@ -94,7 +93,7 @@ class Talking:
     def _earlier_reply(self, request: str, heard: Heard) -> Reply | None:
         written = self._store.requests.result_of(request, heard.sentence)
         if written == NOT_KEPT:
-            return Reply("noted", "I have heard that already.")
+            return urgent_reply(*heard.sentence) or Reply("noted", "I have heard that already.")
         return from_json(written, Reply) if written else None
 
     def _with_ids(
@@ -115,14 +114,7 @@ class Talking:
         return reply
 
     def _enter(
-        self,
-        now: Milliseconds,
-        speaker: str | None,
-        text: str,
-        home: Home,
-        reply: Reply,
-        talk: Conversation,
-        is_private: bool,
+        self, heard: Heard, speaker: str | None, home: Home, reply: Reply, talk: Conversation, is_private: bool
     ) -> None:
         history, directory = self._store.history, self._store.directory
         if reply.event and reply.event.goals and talk.command:
@@ -132,9 +124,8 @@ class Talking:
             return
         meant = [item for item in talk.items if item in home.considered]
         items = [item for item in dict.fromkeys([*meant, *home.considered]) if directory.find("item", item)]
-        number = history.add(
-            now, speaker, text, list(map(self._answers.remembered_ownership, items[:_MOST_BELIEFS])), reply
-        )
+        believed = list(map(self._answers.remembered_ownership, items[:_MOST_BELIEFS]))
+        number = history.add(heard.time, speaker, heard.text, believed, reply)
         if reply.goals:
             talk.command = number
 

@@ -75,14 +75,10 @@ class Directory:
         kinds = {rdf.node(kind)[1:-2]: kind for kind in KINDS}
         for named in ("?it whose:formerName ?name", *(f"?it a whose:{k.title()} ; rdfs:label ?name" for k in KINDS)):
             for iri, name in graph.select(f"SELECT ?it ?name {{ {named} }}"):
-                seen, into, met = first_seen.get(iri), merges.get(iri), meetings.get(iri)
-                seen, into, met = (
-                    seen and rdf.read_date_time(seen),
-                    into and rdf.id_of(into),
-                    met and rdf.read_date_time(met),
-                )
-                kind = kinds[iri.partition("/")[0]]
-                self._remember(Entity(kind, rdf.id_of(iri), name, seen, words.get(iri), into, met, iri in apart))
+                kind, into = kinds[iri.partition("/")[0]], merges.get(iri)
+                seen, met = (time and rdf.read_date_time(time) for time in (first_seen.get(iri), meetings.get(iri)))
+                details = seen, words.get(iri), into and rdf.id_of(into), met, iri in apart
+                self._remember(Entity(kind, rdf.id_of(iri), name, *details))
 
     def find(self, kind: Kind, name: str) -> Entity | None:
         """What a name or id stands for now."""

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from whose.interfaces.http.service import Service
     from whose.knowledge.base import KnowledgeBase
     from whose.knowledge.cameras import Camera, Focus
-    from whose.knowledge.standalone import parse, see, speak
+    from whose.knowledge.standalone import parse, see, speak, steps
+    from whose.ontology.errands import Assignment, Errand, Plan, Step
     from whose.perception.artmap import FusionARTMAP
     from whose.perception.attention import Attention, Calibration, RoomMap
     from whose.perception.models import Models
@@ -34,7 +35,8 @@ _LOADED_ON_USE = {
     "Service": "interfaces.http.service",
     **dict.fromkeys(("Attention", "Calibration", "RoomMap"), "perception.attention"),
     **dict.fromkeys(("Camera", "Focus"), "knowledge.cameras"),
-    **dict.fromkeys(("parse", "see", "speak"), "knowledge.standalone"),
+    **dict.fromkeys(("parse", "see", "speak", "steps"), "knowledge.standalone"),
+    **dict.fromkeys(("Assignment", "Errand", "Plan", "Step"), "ontology.errands"),
     **dict.fromkeys(("Grant", "Tokens"), "store.tokens"),
 }
 """Every query's worker imports this package, and needs none of them."""
@@ -42,6 +44,7 @@ _LOADED_ON_USE = {
 __all__ = [
     "AccessError",
     "Added",
+    "Assignment",
     "Attention",
     "Calibration",
     "Camera",
@@ -53,6 +56,7 @@ __all__ = [
     "DRASiW",
     "DepthPhoto",
     "Episode",
+    "Errand",
     "Event",
     "Focus",
     "Found",
@@ -64,6 +68,7 @@ __all__ = [
     "ModelError",
     "Models",
     "Ownership",
+    "Plan",
     "PrivacyRule",
     "PrivacyState",
     "QueryResult",
@@ -74,6 +79,7 @@ __all__ = [
     "Service",
     "Standing",
     "Statement",
+    "Step",
     "StoreError",
     "Tokens",
     "UnreachableError",
@@ -83,6 +89,7 @@ __all__ = [
     "parse",
     "see",
     "speak",
+    "steps",
 ]
 
 

@@ -1,6 +1,7 @@
 """Reading beliefs about owners: all of them, as they were, why, and what is in doubt."""
 
 import sys
+from dataclasses import replace
 from datetime import timedelta
 
 from whose.errors import InputError
@@ -56,7 +57,11 @@ class Answers:
         return self.ownership(self._store.directory.one_called(required_name(item, "item"), ["item"]).id)
 
     def ownership(self, item_id: str) -> Ownership:
-        return ownership(item_id, *self._store.beliefs.owners[item_id], self._store.directory)
+        return ownership(item_id, *self._store.beliefs.of(item_id), self._store.directory)
+
+    def remembered_ownership(self, item_id: str) -> Ownership:
+        """For the few items that commands are about again and again."""
+        return self._store.remembered((Ownership, item_id), lambda: self.ownership(item_id))
 
     def why(self, item: str) -> Reason:
         found = self._store.directory.one_called(required_name(item, "item"), ["item"])
@@ -75,7 +80,12 @@ class Answers:
         if speaker is not None:
             known = directory.find("person", required_name(speaker, "speaker"))
             names = history.names_of(directory.with_merged(known)) if known else {name_key(speaker)}
-        return history.newest(checked_limit(limit), period.span(), names)
+        return list(map(self._with_states, history.newest(checked_limit(limit), period.span(), names)))
+
+    def _with_states(self, command: Command) -> Command:
+        return replace(
+            command, states=[job.state if job else None for job in map(self._store.jobs.get, command.goal_ids)]
+        )
 
 
 def checked_limit(limit: int) -> int:

@@ -9,6 +9,7 @@ from whose.perception.models import Models
 
 if TYPE_CHECKING:
     from whose.adapters.photos import Photo
+    from whose.ontology.errands import Plan, Step
 
 
 def see(photo: "Photo", *, draw: str | os.PathLike[str] | None = None, models: Models | None = None) -> list[Carried]:
@@ -26,6 +27,13 @@ def speak(text: str, to: str | os.PathLike[str] | None = None, *, models: Models
     with needing_voice():
         from whose.adapters import speaking
     speaking.speak(text, models or Models(), to)
+
+
+def steps(plan: "Plan | str | os.PathLike[str]", solution: str) -> "list[Step]":
+    """What a planner printed, with the home's names. `plan` is what `KnowledgeBase.plan` gave, or its `out` folder."""
+    from whose.adapters.pddl import folders, solutions
+
+    return solutions.read(solution, folders.read(plan) if isinstance(plan, str | os.PathLike) else plan)
 
 
 def parse(sentence: str) -> dict[str, Any]:

@@ -2,23 +2,30 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 
 from whose.errors import StoreError
 from whose.knowledge.answers import Answers
+from whose.knowledge.dispatch import Dispatch
+from whose.knowledge.heard import Heard
 from whose.knowledge.learning import Learner
 from whose.knowledge.opted_out import OptedOut
 from whose.knowledge.overruling import Overruling
 from whose.ontology import times
 from whose.ontology.days import Period
+from whose.ontology.documents import from_json, to_json
 from whose.ontology.names import name_key
 from whose.ontology.statements import Alias
 from whose.ontology.times import Milliseconds
-from whose.ontology.values import Reply
+from whose.ontology.values import Goal, Reply
 from whose.query.conversation import Conversation
-from whose.query.dialogue import reply_to
+from whose.query.dialogue import reply_to, urgent_reply
+from whose.query.english.meaning import Signal
 from whose.query.lexicon import Lexicon
-from whose.query.turn import Home
+from whose.query.turn import SPEAKER, Home
 from whose.store import conversations
+from whose.store.jobs import SOMEBODY
+from whose.store.requests import NOT_KEPT
 from whose.store.store import Store
 
 _MOST_BELIEFS = 20
@@ -32,18 +39,45 @@ class Talking:
         self._store, self._learner, self._overruling, self._answers = store, learner, overruling, answers
         self._talks = {key: Conversation.from_json(saved) for key, saved in conversations.take(store.folder).items()}
         self._lexicon: tuple[object, Lexicon] | None = None
+        self._dispatch = Dispatch(store)
 
-    def reply(self, text: str, speaker: str | None, now: Milliseconds) -> Reply:
+    @property
+    def lexicon(self) -> Lexicon:
+        grounds = self._store.directory.writes, self._store.statements.of_form(Alias)
+        if self._lexicon is None or self._lexicon[0] != grounds:
+            self._lexicon = grounds, Lexicon(self._store)
+        return self._lexicon[1]
+
+    def reply(self, heard: Heard) -> Reply:
+        text, speaker, now = heard.text, heard.speaker, heard.time
+        if heard.request is not None and (earlier := self._earlier_reply(heard.request, heard)):
+            return earlier
         self._talks = {key: talk for key, talk in self._talks.items() if not talk.is_over(now)}
-        home = self._home()
+        home = self._home(may_learn=heard.may_learn)
         me = home.lexicon.speaker(speaker) if speaker else None
         talk = self._talks.setdefault((me.id or name_key(me.name)) if me else "", Conversation(now))
-        reply = reply_to(text, speaker, now, home, talk)
+        before, reply = talk.goals, reply_to(text, speaker, now, home, talk)
+        is_private = OptedOut(self._store).have_a_part_in(me.name if me else None, f"{text} {reply.say}")
         try:
-            self._enter(now, me.name if me else None, text, home, reply, talk)
+            with self._store.journal.one_commit():
+                # A guest who has opted out is served, but not by name.
+                asker = (me.id or (SOMEBODY if is_private else me.name)) if me else None
+                numbered = self._with_ids(reply, heard, asker, talk, before, is_private)
+                if heard.request is not None:
+                    kept = NOT_KEPT if is_private else to_json(numbered)
+                    self._store.requests.add(heard.request, heard.sentence, kept)
+                self._enter(heard, me.name if me else None, home, numbered, talk, is_private)
+            return numbered
         except StoreError as error:
             # A call for help must not fail for want of disk space.
-            _log.warning("This command is not in the history: %s.", error)
+            _log.warning("This command is not in the history, and its goals have no ids: %s.", error)
+            return replace(reply, goal_ids=[])
+
+    def preview(self, text: str, speaker: str | None) -> Reply:
+        now = times.now()
+        reply = reply_to(text, speaker, now, self._home(may_learn=False), Conversation(now))
+        if reply.event:
+            return Reply("refused", "This is only a preview, so nothing was stopped and nobody was alerted.")
         return reply
 
     def save(self) -> None:
@@ -56,33 +90,56 @@ class Talking:
         }
         conversations.keep(self._store.folder, {key: talk.to_json() for key, talk in kept.items()})
 
+    def _earlier_reply(self, request: str, heard: Heard) -> Reply | None:
+        written = self._store.requests.result_of(request, heard.sentence)
+        if written == NOT_KEPT:
+            return urgent_reply(*heard.sentence) or Reply("noted", "I have heard that already.")
+        return from_json(written, Reply) if written else None
+
+    def _with_ids(
+        self, reply: Reply, heard: Heard, asker: str | None, talk: Conversation, before: list[Goal], is_private: bool
+    ) -> Reply:
+        """A "stop" ends all of the speaker's goals, also after their conversation. A "no" ends only the last."""
+        if reply.event and reply.event.kind == "stop":
+            utterance = self.lexicon.parse(heard.text)
+            is_a_stop = bool(utterance and Signal("stop") in utterance.clauses)
+            stopped = self._dispatch.stop(talk.goal_ids, asker, all_theirs=is_a_stop)
+            reply = replace(reply, event=replace(reply.event, goal_ids=stopped))
+        if reply.goals:
+            if not asker and talk.request:
+                asker = next(iter(talk.request.accepted.get(SPEAKER, ())), None)
+            if not self._dispatch.renew(talk.goal_ids, before, reply.goals, heard, asker):
+                talk.goal_ids = self._dispatch.give(reply.goals, heard, asker, is_private)
+            reply.goal_ids.extend(talk.goal_ids)
+        return reply
+
     def _enter(
-        self, now: Milliseconds, speaker: str | None, text: str, home: Home, reply: Reply, talk: Conversation
+        self, heard: Heard, speaker: str | None, home: Home, reply: Reply, talk: Conversation, is_private: bool
     ) -> None:
-        history, beliefs = self._store.history, self._store.beliefs.owners
+        history, directory = self._store.history, self._store.directory
         if reply.event and reply.event.goals and talk.command:
             history.mark_stopped(talk.command)
-        if OptedOut(self._store).have_a_part_in(speaker, f"{text} {reply.say}"):
+        if is_private:
             talk.command = None if reply.goals else talk.command
             return
         meant = [item for item in talk.items if item in home.considered]
-        items = [item for item in dict.fromkeys([*meant, *home.considered]) if item in beliefs]
-        number = history.add(now, speaker, text, list(map(self._answers.ownership, items[:_MOST_BELIEFS])), reply)
+        items = [item for item in dict.fromkeys([*meant, *home.considered]) if directory.find("item", item)]
+        believed = list(map(self._answers.remembered_ownership, items[:_MOST_BELIEFS]))
+        number = history.add(heard.time, speaker, heard.text, believed, reply)
         if reply.goals:
             talk.command = number
 
-    def _home(self) -> Home:
-        grounds = self._store.directory.writes, self._store.statements.of_form(Alias)
-        if self._lexicon is None or self._lexicon[0] != grounds:
-            self._lexicon = grounds, Lexicon(self._store)
+    def _home(self, *, may_learn: bool) -> Home:
         return Home(
             self._store,
             self._learner.vocabulary,
-            self._lexicon[1],
+            self.lexicon,
             claim=self._claim,
             withdraw=lambda person, item: self._overruling.withdraw(person, item, Period()),
             why=lambda item: self._answers.why(item).say,
             catch_up=self._learner.catch_up,
+            record=self._learner.record,
+            may_learn=may_learn,
         )
 
     def _claim(self, item: str, people: Sequence[str], holds: bool, time: Milliseconds) -> None:

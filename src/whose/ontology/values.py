@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from whose.errors import InputError
 from whose.ontology.categories import Category
+from whose.ontology.handling import Handling, Whereabouts
 from whose.ontology.names import tidy_name
 from whose.ontology.statements import Claim
 from whose.ontology.times import Milliseconds, Time, milliseconds
@@ -17,6 +18,9 @@ Relation = Literal["holds", "wears"]
 Method = Literal["default", "paper"]
 Cause = Literal["own use", "borrowing", "tidying", "odd day", "helping", "overruled"]
 Status = Literal["goal", "answer", "noted", "clarify", "unknown", "refused", "unsupported"]
+GoalState = Literal["open", "claimed", "carrying", "done", "failed", "stopped", "expired"]
+Outcome = Literal["picked-up", "put-down", "delivered", "not-there", "unreachable", "not-mine", "done"]
+Planner = Literal["fast-downward", "pyperplan"]
 Matrix = dict[str, Counter[str]]
 """Joint sightings: for each item, a column of counts by person."""
 Progress = Callable[[int, int | None], None]
@@ -96,6 +100,7 @@ class ItemRecord(NamedTuple):
     placings: Sequence[tuple[Milliseconds, str]] = ()
     """When somebody said where it is, and where."""
     look_alikes: Sequence[str] = ()
+    handling: Handling = Handling()
 
 
 @dataclass(frozen=True)
@@ -128,7 +133,7 @@ class Belief:
     category: Category
     ownership: Guess
     last_seen: Use | None
-    placed: tuple[Milliseconds, str] | None
+    whereabouts: Whereabouts
 
 
 @dataclass(frozen=True)
@@ -244,6 +249,8 @@ class Event:
     speaker: str | None
     heard: str
     goals: list[Goal] = field(default_factory=list)
+    goal_ids: list[int] = field(default_factory=list, compare=False)
+    """Of all the unfinished goals that it ended."""
 
 
 @dataclass(frozen=True)
@@ -258,6 +265,8 @@ class Reply:
     sparql: str | None = None
     cypher: str | None = None
     event: Event | None = None
+    goal_ids: list[int] = field(default_factory=list, compare=False)
+    """One for each of `goals`, by which a robot claims it and reports on it."""
 
 
 def optional_name(value: object, field: str) -> str:

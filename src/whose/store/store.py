@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from whose.ontology.names import Kind, as_words
 from whose.ontology.values import Added, Progress, Sighting
@@ -16,12 +16,15 @@ from whose.store.directory import Directory, Entity
 from whose.store.embedded import EmbeddedGraph
 from whose.store.folder import check_room, scratch_of
 from whose.store.graph import Graph
+from whose.store.handlings import Handlings
 from whose.store.history import History
+from whose.store.jobs import Jobs
 from whose.store.journal import Journal
 from whose.store.look_alikes import LookAlikes
 from whose.store.parts import Touches
 from whose.store.privacy import PrivacyRules
 from whose.store.record import Record
+from whose.store.requests import Requests
 from whose.store.settings import Settings
 from whose.store.snapshots import Snapshot
 from whose.store.spool import Spool
@@ -33,6 +36,7 @@ _BATCHES_BETWEEN_RELIEFS = 4
 _BYTES_A_SIGHTING = 300
 """On disk, with room for merging files."""
 _RESULTS_KEPT = 1000
+_T = TypeVar("_T")
 
 
 class Store:
@@ -52,6 +56,8 @@ class Store:
         self.beliefs = Beliefs(self.graph)
         self.journal = Journal(folder)
         self.history, self.changes = History(self.journal), Changes(self.journal)
+        self.jobs, self.requests = Jobs(self.journal), Requests(self.journal)
+        self.handlings = Handlings(self.graph, self.settings, self.directory, self.backlog)
         self.privacy = PrivacyRules(self.graph, self.settings, self.directory, self.history)
         self._spool = Spool(folder / "spool.sqlite")
         self._interrupted = self._spool.waiting
@@ -67,6 +73,12 @@ class Store:
         if self._memo[0] != self.graph.revision or len(self._memo[1]) > _RESULTS_KEPT:
             self._memo = self.graph.revision, {}
         return self._memo[1]
+
+    def remembered(self, key: Hashable, work_out: Callable[[], _T]) -> _T:
+        """By way of `memo`."""
+        if key not in (memo := self.memo):
+            memo[key] = work_out()
+        return cast(_T, memo[key])
 
     @property
     def is_at_hand(self) -> bool:
@@ -111,6 +123,13 @@ class Store:
                 # Its name or its enrolment may give it another category.
                 self.backlog.changed_days.mark([EVERYTHING], change)
         self.directory.write([entity], change)
+
+    def erase_from_journal(self, entities: Sequence[Entity], nicknames: Iterable[str]) -> None:
+        """The commands, goals and replies that name them. The history goes last, as it has their former names."""
+        if mention := self.history.mention_of(entities, nicknames):
+            self.requests.erase_results()
+            self.jobs.erase(entities, mention)
+            self.history.erase(entities, mention)
 
     def recover(self) -> None:
         """Finish what was accepted before a crash or an interrupt."""

@@ -1,0 +1,69 @@
+"""What a sentence does to goals: it gives them their ids, or it stops them."""
+
+from operator import attrgetter
+
+from whose.knowledge.heard import Heard
+from whose.ontology.times import now
+from whose.ontology.values import Goal
+from whose.store.jobs import SOMEBODY, Job
+from whose.store.store import Store
+
+_wish = attrgetter("action", "item", "to", "spot")
+
+
+class Dispatch:
+    """A speaker is given as in a `Job`. If a sentence `is_private`, somebody who opted out has a part in it."""
+
+    def __init__(self, store: Store) -> None:
+        self._jobs, self._directory = store.jobs, store.directory
+
+    def give(self, goals: list[Goal], heard: Heard, speaker: str | None, is_private: bool) -> list[int]:
+        numbers, time, id_for = self._jobs.numbers(len(goals)), now(), self._directory.id_for
+        jobs = []
+        for position, goal in enumerate(goals):
+            item, source = goal.item and id_for("item", goal.item), goal.from_ and id_for("place", goal.from_)
+            life = time, heard.lasts, time + heard.lasts
+            # SQLite refuses the stand-ins for bytes that a terminal could not decode.
+            spot = goal.spot.encode(errors="replace").decode() if goal.spot and not is_private else None
+            to = *self._destination(goal, is_private), spot
+            jobs.append(Job(numbers[position], position, "open", *life, speaker, goal.action, item, source, *to))
+        self._jobs.add(jobs)
+        return list(numbers)
+
+    def renew(self, ids: list[int], before: list[Goal], goals: list[Goal], heard: Heard, speaker: str | None) -> bool:
+        """Whether the goals are those from before. Whoever repeats a command while they wait wants it done once."""
+        if list(map(_wish, before)) != list(map(_wish, goals)):
+            return False
+        jobs = [job for job in map(self._jobs.get, ids) if job and job.is_unfinished and job.speaker == speaker]
+        if len(jobs) != len(goals) or any(job.progress.given_up_by for job in jobs):
+            return False
+        time = now()
+        sources = (goal.from_ and self._directory.id_for("place", goal.from_) for goal in goals)
+        self._jobs.put(
+            job._replace(given=time, lasts=heard.lasts, expires=time + heard.lasts, source=source)
+            for job, source in zip(jobs, sources, strict=True)
+        )
+        return True
+
+    def stop(self, ids: list[int], speaker: str | None, *, all_theirs: bool) -> list[int]:
+        """Gives those that were unfinished."""
+
+        def is_meant(job: Job) -> bool:
+            return job.number in ids or (all_theirs and self._key(job.speaker) == self._key(speaker))
+
+        stopped = list(filter(is_meant, self._jobs.unfinished()))
+        self._jobs.put(job.stopped() for job in stopped)
+        return [job.number for job in stopped]
+
+    def _destination(self, goal: Goal, is_private: bool) -> tuple[str | None, str | None]:
+        """A person or a place. A name that is neither is a guest's."""
+        if goal.to is None:
+            return None, None
+        person, place = self._directory.find("person", goal.to), self._directory.find("place", goal.to)
+        is_for_a_person = goal.action == "follow" or (goal.action == "find" and not goal.item)
+        if place and not is_for_a_person and (not person or goal.action == "put"):
+            return None, place.id
+        return person.id if person else SOMEBODY if is_private else goal.to, None
+
+    def _key(self, person: str | None) -> str | None:
+        return person and self._directory.id_for("person", person)

@@ -146,6 +146,14 @@ def test_a_bad_mapping_is_named_by_its_line(home, tmp_path):
     assert home.goals() == []
 
 
+def test_a_domains_constant_stands_only_for_a_thing_of_its_type(home, tmp_path):
+    domain = TIAGO["domain"].read_text().replace("(:predicates", "(:constants kitchen - room)\n(:predicates")
+    (tmp_path / "own.pddl").write_text(domain)
+    home.observe("ann", "kitchen", category="toy", place="kitchen")
+    plan = home.plan("take my toy", speaker="ann", **TIAGO | {"domain": tmp_path / "own.pddl"})
+    assert "(lies item_kitchen kitchen)" in plan.problem
+
+
 def test_a_floor_plan_is_read_as_people_type_it(home, tmp_path):
     wanted = {"Attic": ["hallway"], "hallway": ["Attic", "living room"], "living room": ["hallway"], "shed": []}
     for text, encoding in [

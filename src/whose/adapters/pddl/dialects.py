@@ -54,7 +54,7 @@ class Dialect:
             )
         declared = {*self.domain.types, *self.domain.predicates, *self.domain.actions, *self._objects}
         things = {thing for fact in (*task.facts, *wanted) for thing in self._things_in(fact)}
-        symbols = symbols_for({*things, *task.stages}, declared | self._constants_of_other_types())
+        symbols = symbols_for({*things, *task.stages}, declared, self._constants())
         objects = {symbols[thing]: self._types.get(thing.kind, "object") for thing in things} | self._objects
         start, goal = list(self._said(task.facts, symbols)), list(self._said(wanted, symbols))
         self._check_objects([*start, *goal, *self._facts], {*objects, *self.domain.constants})
@@ -130,9 +130,12 @@ class Dialect:
             if unknown := [word for word in fact[1:] if fact[0] != "=" and word not in known]:
                 raise InputError(f"the mapping names {unknown[0]}, which is no object; declare it as `NAME - TYPE`")
 
-    def _constants_of_other_types(self) -> set[str]:
-        """The domain's constant `kitchen` is the home's kitchen, if it is of a type that ours are mapped to."""
-        return {name for name, kind in self.domain.constants.items() if kind not in self._types.values()}
+    def _constants(self) -> dict[str, set[str]]:
+        """The domain's constant `kitchen` is the home's kitchen if it has the type of places, and is never an item."""
+        return {
+            name: {ours for ours in _KINDS if self._types.get(ours, "object") == theirs}
+            for name, theirs in self.domain.constants.items()
+        }
 
     def _things_in(self, fact: Fact) -> list[Thing]:
         variables, facts = self._rules.get(fact.predicate, ([], []))

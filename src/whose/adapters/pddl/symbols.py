@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Mapping
 from itertools import chain, count
 from typing import NamedTuple
 
@@ -21,18 +21,24 @@ class Thing(NamedTuple):
     name: str
 
 
-def symbols_for(things: Iterable[Thing], taken: Iterable[str]) -> dict[Thing, str]:
-    """Each gets its own: lower-case letters, digits and underscores, beginning with a letter."""
+def symbols_for(
+    things: Iterable[Thing], taken: Iterable[str], constants: Mapping[str, Container[str]]
+) -> dict[Thing, str]:
+    """Each gets its own: lower-case letters, digits and underscores, beginning with a letter.
+
+    `constants` are the domain's, each with the kinds of thing that it can stand for.
+    """
     reserved, given = _KEYWORDS.union(taken), dict[Thing, str]()
     used = set(reserved)
     # A name that is fit as it stands goes first, so that `hall_2` is not taken by a second hall.
     for thing in sorted(set(things), key=lambda thing: (_plain(thing.name) != thing.name, thing)):
         stem = _plain(thing.name)
+        is_anothers = stem in constants and thing.kind not in constants[stem]
         # PlanSys2 takes whatever begins with "not" for a negation.
-        if not stem[:1].isalpha() or stem in reserved or stem.startswith("not"):
+        if not stem[:1].isalpha() or stem in reserved or is_anothers or stem.startswith("not"):
             stem = f"{thing.kind}_{stem}".rstrip("_")
-        numbered = chain([stem], (f"{stem}_{number}" for number in count(2)))
-        used.add(symbol := next(each for each in numbered if each not in used))
+        numbered = (each for number in count(2) if (each := f"{stem}_{number}") not in constants)
+        used.add(symbol := next(each for each in chain([stem], numbered) if each not in used))
         given[thing] = symbol
     return given
 

@@ -8,7 +8,7 @@ from py_trees.common import Status
 from py_trees.display import ascii_tree
 
 import whose
-from whose.interfaces.trees import AskBack, Claim, Mission, Perform, Resolve, errand_tree
+from whose.interfaces.trees import AskBack, Claim, Mission, Perform, Report, Resolve, errand_tree
 
 from servers import free_port
 from support import ROOT, run
@@ -98,6 +98,20 @@ def test_it_waits_for_an_item_that_another_robot_has(home):
     assert tick(claim, until=lambda: claim.feedback_message) == Status.RUNNING
     home.cancel(1)
     assert (tick(claim), list(claim.mission.goals)) == (Status.SUCCESS, [2])
+
+
+def test_it_hears_a_stop_while_it_waits_for_an_item(home):
+    home.claim("spot", home.ask("take cup-1", speaker="bob").goal_ids[0])
+    robot = Robot(home)
+    robot.mission.hear("take cup-1", "ann")
+    robot.mission.hear("stop", "ann")
+    assert (tick(robot.tree), home.goal(2).state) == (Status.FAILURE, "stopped")
+
+
+def test_a_goal_that_already_holds_does_not_move_the_item_to_the_robot(home):
+    home.claim("tiago", home.ask("put my cup in the kitchen", speaker="ann").goal_ids[0])
+    mission = Mission(home, "tiago", len, "study", steps=[whose.Step("nothing", [], goal=1, report="put-down")])
+    assert (tick(Report(mission)), home.goal(1).state) == (Status.SUCCESS, "done")
 
 
 def test_a_tick_returns_while_the_service_is_down_and_the_command_is_given_once(home):

@@ -75,7 +75,7 @@ class Resolve(_Calling[Reply]):
     """Waits until the mission hears something, and says the reply. SUCCESS if that has goals."""
 
     def initialise(self) -> None:
-        self.mission.reply = None
+        self.mission.reply, self.mission.goals = None, {}
 
     def _begin(self) -> Status:
         if self.mission.waiting:
@@ -196,14 +196,16 @@ class Report(_Calling[Errand]):
         mission, step = self.mission, next(iter(self.mission.steps), Step("", []))
         setback, mission.setback = mission.setback, None
         mission.steps = [] if setback else mission.steps[1:]
-        if step.place and not (setback == "unreachable" and not step.item):
+        outcome = self._outcome or setback or step.report
+        is_held_up = outcome == "unreachable" and not step.item
+        if step.place and not is_held_up:
             mission.place = step.place
-        if not (outcome := self._outcome or setback or step.report):
+        if not outcome:
             return Status.SUCCESS
         if not (goal := step.goal or next((errand.id for errand in mission.unfinished), None)):
             return self._fail("no goal is claimed")
-        # A robot that could not get through a door has not seen the item there.
-        place = None if outcome == "unreachable" and not step.item else mission.place
+        # A robot that could not get through a door, or had no step to take, has not seen the item where it stands.
+        place = None if is_held_up or step.action == "nothing" else mission.place
         return self._start(
             partial(mission.kb.report, goal, outcome, robot=mission.robot, place=place, request=uuid.uuid4().hex)
         )
@@ -239,12 +241,12 @@ class Listen(_Guard[Reply]):
     def _ask(self, text: str, speaker: str | None, request: str) -> Reply:
         reply = self.mission.kb.ask(text, speaker=speaker, request=request)
         # Here and not in a tick, as the errand may end before the next.
-        if reply.goal_ids and self.mission.goals.keys().isdisjoint(reply.goal_ids):
+        if reply.goal_ids and set(self.mission.goal_ids).isdisjoint(reply.goal_ids):
             self.mission.waiting.append(reply)
         return reply
 
     def _take(self, result: Reply) -> Status:
-        mission, event, ours = self.mission, result.event, [errand.id for errand in self.mission.unfinished]
+        mission, event, ours = self.mission, result.event, self.mission.goal_ids
         mission.say(result.say)
         if not (ours and event and event.kind == "stop") or (event.goal_ids and set(ours).isdisjoint(event.goal_ids)):
             return Status.SUCCESS

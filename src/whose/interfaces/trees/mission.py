@@ -39,5 +39,10 @@ class Mission:
         return [errand for errand in self.goals.values() if errand.state in ("claimed", "carrying")]
 
     @property
+    def goal_ids(self) -> list[int]:
+        """Of the command in hand, also while it waits for its claim."""
+        return list(self.goals) or (self.reply.goal_ids if self.reply else [])
+
+    @property
     def has_failed(self) -> bool:
         return any(errand.state != "done" for errand in self.goals.values() if errand not in self.unfinished)

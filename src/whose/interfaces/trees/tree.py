@@ -35,6 +35,8 @@ def errand_tree(perform: Perform, planner: Planner, **options: Any) -> Behaviour
     one_step = Sequence("One step", memory=True, children=[plan, perform, Report(mission)])
     # With no plan, the item must not stay claimed until the goal expires.
     attempt = Selector("Attempt", memory=True, children=[one_step, Report(mission, "unreachable", "Give up")])
-    guards: list[Behaviour] = [Listen(mission), StillWanted(mission)]
-    carry_out = Sequence("Carry out", memory=False, children=[*guards, UntilOver(mission, attempt)])
-    return Sequence("Errand", memory=True, children=[understand, Claim(mission), carry_out])
+    carry_out = Sequence("Carry out", memory=False, children=[StillWanted(mission), UntilOver(mission, attempt)])
+    take_on = Sequence("Take on", memory=True, children=[Claim(mission), carry_out])
+    # A claim may have to wait, and a "stop" or a call for help cannot.
+    attend = Sequence("Attend", memory=False, children=[Listen(mission), take_on])
+    return Sequence("Errand", memory=True, children=[understand, attend])

@@ -1,6 +1,7 @@
 """A goal's life: ids, claims, reports, and what the graph makes of them."""
 
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from threading import Barrier
@@ -20,11 +21,9 @@ CUP = "?cup rdfs:label 'cup-1' ; "
 @pytest.fixture
 def later(monkeypatch):
     """Moves the home's clock on."""
-    real, ahead = times.now, []
-    for name, module in list(sys.modules.items()):
-        if name.startswith("whose.") and vars(module).get("now") is real:
-            monkeypatch.setattr(module, "now", lambda: real() + sum(ahead))
-    return lambda minutes: ahead.append(minutes * times.MINUTE)
+    ahead = []
+    monkeypatch.setattr(times, "time_ns", lambda: time.time_ns() + sum(ahead) * 60 * 10**9)
+    return ahead.append
 
 
 def claimed(kb, text="bring me my cup", speaker="ann", robot="tiago"):
@@ -111,6 +110,38 @@ def test_the_robots_carrying_is_no_evidence(home):
     assert home.observe("tiago", "hat-1").sightings == 1
 
 
+def test_carrying_is_no_evidence_for_as_long_as_the_command_lives(home, later):
+    goal = claimed(home, "take my cup and go to the study")
+    report(home, goal, "picked-up")
+    later(9)
+    home.claim("tiago")
+    later(9)
+    assert home.observe("bob", "cup-1").sightings == 0
+    later(2)
+    assert home.observe("bob", "cup-1").sightings == 1
+
+
+def test_a_thing_that_was_dropped_is_picked_up_again(home, later):
+    goal = claimed(home)
+    report(home, goal, "picked-up", "kitchen")
+    later(1)
+    home.ask("my cup is in the kitchen", speaker="ann")
+    assert (home.goal(goal).carried_by, report(home, goal, "picked-up", "kitchen").carried_by) == (None, "tiago")
+
+
+def test_a_person_is_sought_where_they_were_last_given_something(home):
+    cup = claimed(home, "bring me my cup and my hat")
+    report(home, cup, "delivered", "study")
+    assert home.goal(cup + 1).meet_in[0] == "study"
+
+
+def test_a_person_and_a_place_may_have_one_name(home):
+    home.observe("bob", "book-1", place="Ann")
+    said = [("go to the Ann", "bob"), ("go to Ann", "bob"), ("bring me cup-1", "Study")]
+    goals = [home.ask(text, speaker=speaker).goal_ids[0] for text, speaker in said]
+    assert [home.goal(goal).person for goal in goals] == [None, "ann", "Study"]
+
+
 def test_a_thing_put_down_on_the_way_is_fetched_from_there(home):
     goal = claimed(home, "put my cup in the study")
     report(home, goal, "picked-up")
@@ -121,10 +152,12 @@ def test_a_thing_put_down_on_the_way_is_fetched_from_there(home):
     assert home.ask("take my cup", speaker="ann").goals[0].from_ == "study"
 
 
-def test_what_one_robot_cannot_reach_is_left_to_another(home):
+def test_what_one_robot_cannot_reach_is_left_to_another(home, later):
     assert home.claim("spot").status == "nothing"
     goal = claimed(home, "bring me my cup and go to the study")
+    later(9)
     assert [report(home, goal, "unreachable", "study").state for _ in "ab"] == ["open", "open"]
+    later(9)
     assert home.claim("tiago").status == "nothing"
     assert home.claim("spot").goals[0].look_in[0] == "study"
     assert report(home, goal, "unreachable", robot="spot").say == "I couldn't reach cup-1."
@@ -151,6 +184,7 @@ def test_a_retry_does_nothing_again(home):
     assert (len(home.statements()), len(home.history()), home.goals()) == (1, 1, [])
     with pytest.raises(whose.InputError, match="already used for something else"):
         home.ask("take my hat", speaker="ann", request="r1")
+    assert home.ask("help!", speaker="ann", request="r1").event.kind == "help"
 
 
 def test_a_command_that_is_repeated_while_waiting_is_one_goal(home):
@@ -187,6 +221,15 @@ def test_an_item_stays_with_the_robot_that_took_it(home):
     report(home, claimed(home, "take my cup"), "picked-up")
     goal = home.ask("put cup-1 in the study", speaker="bob").goal_ids[0]
     assert (home.claim("spot", goal).say, home.claim("tiago").goals[0].id) == ("tiago is busy with cup-1.", goal)
+
+
+def test_a_late_report_leaves_an_item_with_one_robot(home):
+    home.cancel(old := claimed(home, robot="spot"))
+    new = claimed(home)
+    report(home, old, "picked-up", robot="spot")
+    assert (home.goal(new).say, home.plan(goal=new).status) == ("Another robot is already getting cup-1.", "ended")
+    report(home, new, "put-down", "study")
+    assert whereabouts(home) == {"carriedBy": ["spot"]}
 
 
 def test_a_goal_expires_unless_it_has_news(home, later):
@@ -350,6 +393,7 @@ def test_bad_calls_name_their_cause_and_change_nothing(home):
     before = home.goals()
     for call, cause in [
         (lambda: home.goal(10**30), "there is no goal"),
+        (lambda: home.claim("cy", 99), "there is no goal"),
         (lambda: home.claim("Ann"), "a person's name"),
         (lambda: home.claim(" "), "the robot is empty"),
         (lambda: report(home, goal, "delivered", robot="spot"), "tiago has claimed it"),
@@ -363,4 +407,4 @@ def test_bad_calls_name_their_cause_and_change_nothing(home):
     ]:
         with pytest.raises(whose.InputError, match=cause):
             call()
-    assert home.goals() == before
+    assert (home.goals(), home.observe("cy", "hat-1").sightings) == (before, 1)

@@ -123,7 +123,7 @@ def cancel(goal: int) -> None:
 @click.option("--as", "speaker", metavar="NAME", help="Whom the language model speaks for. It cannot then choose.")
 @click.option("--act", is_flag=True, help="Let its commands become goals that robots carry out. Needs --as.")
 def mcp(speaker: str | None, act: bool) -> None:
-    """Offer the home to a language model as MCP tools, on standard input and output. It can store nothing.
+    """Offer the home to a language model as MCP tools, on standard input and output. It can state nothing.
 
     Example: whose mcp --as ann
     """

@@ -1,5 +1,6 @@
 """What a sentence does to goals: it gives them their ids, or it stops them."""
 
+from collections.abc import Set
 from operator import attrgetter
 
 from whose.knowledge.heard import Heard
@@ -17,7 +18,9 @@ class Dispatch:
     def __init__(self, store: Store) -> None:
         self._jobs, self._directory = store.jobs, store.directory
 
-    def give(self, goals: list[Goal], heard: Heard, speaker: str | None, is_private: bool) -> list[int]:
+    def give(
+        self, goals: list[Goal], for_places: Set[Goal], heard: Heard, speaker: str | None, is_private: bool
+    ) -> list[int]:
         numbers, time, id_for = self._jobs.numbers(len(goals)), now(), self._directory.id_for
         jobs = []
         for position, goal in enumerate(goals):
@@ -25,7 +28,7 @@ class Dispatch:
             life = time, heard.lasts, time + heard.lasts
             # SQLite refuses the stand-ins for bytes that a terminal could not decode.
             spot = goal.spot.encode(errors="replace").decode() if goal.spot and not is_private else None
-            to = *self._destination(goal, is_private), spot
+            to = *self._destination(goal.to, goal in for_places, is_private), spot
             jobs.append(Job(numbers[position], position, "open", *life, speaker, goal.action, item, source, *to))
         self._jobs.add(jobs)
         return list(numbers)
@@ -55,15 +58,14 @@ class Dispatch:
         self._jobs.put(job.stopped() for job in stopped)
         return [job.number for job in stopped]
 
-    def _destination(self, goal: Goal, is_private: bool) -> tuple[str | None, str | None]:
-        """A person or a place. A name that is neither is a guest's."""
-        if goal.to is None:
+    def _destination(self, name: str | None, is_a_place: bool, is_private: bool) -> tuple[str | None, str | None]:
+        """A person or a place. A person whom the home does not know is a guest."""
+        if name is None:
             return None, None
-        person, place = self._directory.find("person", goal.to), self._directory.find("place", goal.to)
-        is_for_a_person = goal.action == "follow" or (goal.action == "find" and not goal.item)
-        if place and not is_for_a_person and (not person or goal.action == "put"):
-            return None, place.id
-        return person.id if person else SOMEBODY if is_private else goal.to, None
+        if is_a_place:
+            return None, self._directory.id_for("place", name)
+        person = self._directory.find("person", name)
+        return person.id if person else SOMEBODY if is_private else name, None
 
     def _key(self, person: str | None) -> str | None:
         return person and self._directory.id_for("person", person)

@@ -11,7 +11,7 @@ from whose.ontology.days import local
 from whose.ontology.errands import Assignment, Errand
 from whose.ontology.names import Kind, name_key
 from whose.ontology.statements import HouseRule
-from whose.ontology.times import now
+from whose.ontology.times import Milliseconds, now
 from whose.ontology.values import Goal, GoalState, required_name
 from whose.query import progress
 from whose.query.rules import Rules
@@ -46,10 +46,11 @@ class Errands:
 
     def claim(self, robot: str, number: int | None) -> Assignment:
         """With no number: what the robot is already at, or else the oldest command that it can take."""
+        wanted = None if number is None else self.job(number)  # A wrong number must enlist no robot.
         robot = self._enlisted(robot)
         self._jobs.expire()
-        if number is not None:
-            return self._claim(robot, self.left_of(number)) or Assignment("nothing", self.shown(self.job(number)).say)
+        if wanted:
+            return self._claim(robot, self.left_of(wanted.number)) or Assignment("nothing", self.shown(wanted).say)
         waiting = [job for job in self._jobs.unfinished() if job.robot in (robot, None)]
         commands = {job.number - job.position: job for job in sorted(waiting, key=lambda job: job.robot is None)}
         outcome = Assignment("nothing", "There is nothing to do.")
@@ -63,10 +64,15 @@ class Errands:
         self._jobs.put(job.stopped() for job in self.left_of(number))
         return self.shown(self.job(number))
 
-    def renew(self, job: Job) -> None:
-        """Store it, and give all that is left of its command more time."""
-        others = (each for each in self._jobs.of_command(job) if each.is_unfinished and each.number != job.number)
-        self._jobs.put(each._replace(expires=now() + each.lasts) for each in (job, *others))
+    def renew(self, *changed: Job) -> list[Job]:
+        """Store these goals of one command, and give all that is left of it more time."""
+        command = {job.number: job for job in (*self._jobs.of_command(changed[0]), *changed)}.values()
+        until = now() + changed[0].lasts
+        for job in command:
+            self._go_on_carrying(job, until)
+        renewed = [job._replace(expires=until) for job in command if job.is_unfinished or job in changed]
+        self._jobs.put(renewed)
+        return renewed
 
     def end(self, job: Job, state: GoalState, cause: progress.Cause) -> None:
         """The steps after it go too."""
@@ -127,11 +133,16 @@ class Errands:
             job._replace(robot=robot, state="claimed").noting(cause=None) if job.state == "open" else job
             for job in jobs
         ]
-        claimed = [job._replace(expires=now() + job.lasts) for job in claimed]
-        self._jobs.put(claimed)
+        errands = list(map(self.shown, self.renew(*claimed)))
         self._store.journal.save()
-        errands = list(map(self.shown, claimed))
         return Assignment("claimed", errands[0].say, errands)
+
+    def _go_on_carrying(self, job: Job, until: Milliseconds) -> None:
+        """Sightings of what its robot holds must stay out for as long as the command lives."""
+        if job.item and job.robot and self.carrier_of(job.item) == job.robot:
+            record = self._learner.record(job.item)
+            *earlier, (start, _) = record.handling.carries
+            self._store.handlings.put(record.item, record.handling._replace(carries=(*earlier, (start, until))))
 
     def _rivals(self, job: Job) -> list[Job]:
         """The goals for the same item that other robots are at."""
@@ -152,12 +163,14 @@ class Errands:
         return jobs
 
     def _obstacle(self, job: Job) -> progress.Cause | None:
-        """What has come up since it was given: an undo, a new house rule, or a merge of two robots' items."""
+        """What has come up since it was given: an undo, a new house rule, or another robot that is at the item."""
         if job.item is None:
             return None
         if (item := self._directory.find("item", job.item)) is None:
             return "gone"
-        if job.robot and any(each.number < job.number for each in self._rivals(job)):
+        if job.robot and self.carrier_of(job.item) not in (None, job.robot):  # Its own goal had ended.
+            return "rival"
+        if job.robot and any(each.number < job.number for each in self._rivals(job)):  # After a merge.
             return "rival"
         return "rule" if job.action in _MOVING and self._breaks_a_rule(job, item) else None
 

@@ -62,12 +62,14 @@ class _Report:
             raise InputError("only not-mine takes a person, the one who said it; leave the person out")
         self._objector = None if person is None else home.overruling.entity(person, "person").id
         self._item = home.store.directory.find("item", job.item or "")
-        self._has_it = self._errands.carrier_of(job.item) == self._robot
+        self._carrier = self._errands.carrier_of(job.item)
+        self._has_it = self._carrier == self._robot
 
     def take(self) -> None:
         job, summary = self._job, [self._robot, self._outcome, self._place, self._objector]
-        # Whether a miss is news depends on what has been seen since.
-        if list(job.progress.last_report) == summary and self._outcome != "not-there":
+        # Whether these are news depends on what has been seen or said since.
+        has_it_again = self._outcome == "picked-up" and job.is_unfinished and not self._has_it
+        if list(job.progress.last_report) == summary and not (self._outcome == "not-there" or has_it_again):
             return
         if job.robot != self._robot:
             holder = f"{job.robot} has claimed it" if job.robot else "claim it first"
@@ -135,11 +137,11 @@ class _Report:
         left = self._errands.left_of(job.number)
         holds_something = any(self._errands.carrier_of(each.item) for each in left)
         others = {*self._store.handlings.robots.values()} - {*job.progress.given_up_by}
-        if not job.is_unfinished or holds_something or not others:
+        if not (job.is_unfinished and left) or holds_something or not others:
             self._fail("unreachable")
             return
         released = (job if each.number == job.number else each for each in left)
-        self._store.jobs.put(each._replace(state="open", robot=None) for each in released)
+        self._errands.renew(*(each._replace(state="open", robot=None) for each in released))
 
     def _not_mine(self) -> None:
         job = self._job
@@ -183,7 +185,8 @@ class _Report:
 
     def _note(self, *, robot: str | None = None, place: str | None = None, person: str | None = None) -> None:
         """Who or what has the item now. It goes before all earlier evidence, whatever another clock has shown."""
-        if not self._item:
+        # A late report on a goal that has ended takes nothing from another robot's hand.
+        if not self._item or self._carrier not in (None, self._robot):
             return
         self._keep_the_place()
         record, time = self._home.learner.record(self._item.id), now()

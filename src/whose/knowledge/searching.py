@@ -34,12 +34,13 @@ class Search:
         return [place for place in self._places_of(person) if place not in job.progress.called_at]
 
     def _places_of(self, person: str) -> list[str]:
-        """People are seen only with things, so this goes by the last few that they had."""
+        """People are seen only with things, so this goes by the last few that they had or were brought."""
         store, person = self._store, self._store.directory.id_for("person", person)
         held = store.beliefs.last_held_by(person)
         items = nlargest(_ITEMS_THAT_TELL_OF_A_PERSON, zip(held.values(), held, strict=True))
         uses = (use for _, item in items for use in store.record.uses.newest(item, weeks=2))
-        past = sorted(use.placed for use in uses if use.placed and use.person == person)
+        seen = (use.placed for use in uses if use.placed and use.person == person)
+        past = sorted([*seen, *store.handlings.handovers_to(person)])
         last = [place for _, place in past[-1:]]
         # For somebody who was never seen, the busiest rooms are the best guess.
         past = past or [(0, place) for place in store.beliefs.places.values()]

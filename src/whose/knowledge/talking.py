@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
-from whose.errors import StoreError
+from whose.errors import InputError, StoreError
 from whose.knowledge.answers import Answers
 from whose.knowledge.dispatch import Dispatch
 from whose.knowledge.heard import Heard
@@ -50,8 +50,14 @@ class Talking:
 
     def reply(self, heard: Heard) -> Reply:
         text, speaker, now = heard.text, heard.speaker, heard.time
-        if heard.request is not None and (earlier := self._earlier_reply(heard.request, heard)):
-            return earlier
+        try:
+            if heard.request is not None and (earlier := self._earlier_reply(heard.request, heard)):
+                return earlier
+        except InputError:
+            # A bad key must not silence a stop or a call for help.
+            if not urgent_reply(text, speaker):
+                raise
+            heard = heard._replace(request=None)
         self._talks = {key: talk for key, talk in self._talks.items() if not talk.is_over(now)}
         home = self._home(may_learn=heard.may_learn)
         me = home.lexicon.speaker(speaker) if speaker else None
@@ -62,7 +68,7 @@ class Talking:
             with self._store.journal.one_commit():
                 # A guest who has opted out is served, but not by name.
                 asker = (me.id or (SOMEBODY if is_private else me.name)) if me else None
-                numbered = self._with_ids(reply, heard, asker, talk, before, is_private)
+                numbered = self._with_ids(reply, heard, home, asker, talk, before, is_private)
                 if heard.request is not None:
                     kept = NOT_KEPT if is_private else to_json(numbered)
                     self._store.requests.add(heard.request, heard.sentence, kept)
@@ -97,7 +103,14 @@ class Talking:
         return from_json(written, Reply) if written else None
 
     def _with_ids(
-        self, reply: Reply, heard: Heard, asker: str | None, talk: Conversation, before: list[Goal], is_private: bool
+        self,
+        reply: Reply,
+        heard: Heard,
+        home: Home,
+        asker: str | None,
+        talk: Conversation,
+        before: list[Goal],
+        is_private: bool,
     ) -> Reply:
         """A "stop" ends all of the speaker's goals, also after their conversation. A "no" ends only the last."""
         if reply.event and reply.event.kind == "stop":
@@ -109,7 +122,7 @@ class Talking:
             if not asker and talk.request:
                 asker = next(iter(talk.request.accepted.get(SPEAKER, ())), None)
             if not self._dispatch.renew(talk.goal_ids, before, reply.goals, heard, asker):
-                talk.goal_ids = self._dispatch.give(reply.goals, heard, asker, is_private)
+                talk.goal_ids = self._dispatch.give(reply.goals, home.for_places, heard, asker, is_private)
             reply.goal_ids.extend(talk.goal_ids)
         return reply
 

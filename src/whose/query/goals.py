@@ -30,6 +30,7 @@ def _going(turn: Turn, step: Step) -> Reply:
         turn.fail("unsupported", "I can go to a person or a place that I know. Which do you mean?")
     stops = [*(people.destination(turn, each) for each in step.via), people.destination(turn, step.to or ME)]
     goals = [Goal("go", None, to=stop.name, spot=None if is_all else step.spot) for stop, is_all in stops]
+    turn.home.for_places.update(goal for goal, (stop, _) in zip(goals, stops, strict=True) if stop.kind == "place")
     return Reply("goal", f"Going to {', then to '.join(_spoken(turn, stop) for stop, _ in stops)}.", goals=goals)
 
 
@@ -58,6 +59,7 @@ def _with_things(turn: Turn, step: Step) -> Reply:
 
     say = f"{verb} {wording.listing(parts)}"
     if destination and destination.kind == "place":
+        turn.home.for_places.update(goals)
         say += f", to {'put in' if step.action == 'put' else 'take to'} {wording.place(destination.name)}"
     elif destination and destination != turn.speaker:
         say += f" for {turn.called(destination.name)}"

@@ -7,7 +7,7 @@ from typing import NoReturn
 from whose.ontology.categories import Vocabulary
 from whose.ontology.names import Kind
 from whose.ontology.times import Milliseconds
-from whose.ontology.values import ItemRecord, Reply, Status
+from whose.ontology.values import Goal, ItemRecord, Reply, Status
 from whose.query import wording
 from whose.query.conversation import Asked, Conversation, Request
 from whose.query.lexicon import Lexicon
@@ -35,6 +35,8 @@ class Home:
     """If not, no sentence stores, changes or takes back anything."""
     considered: dict[str, None] = field(default_factory=dict)
     """The items that were looked up, in order."""
+    for_places: set[Goal] = field(default_factory=set)
+    """The goals whose `to` is a place. A person may have the same name."""
 
 
 class Halt(Exception):  # noqa: N818

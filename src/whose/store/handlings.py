@@ -1,11 +1,13 @@
 """The home's robots, and what they have done with each item. It is part of the record, in the graph."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from whose.ontology.handling import Handling
 from whose.ontology.names import name_key
+from whose.ontology.times import Milliseconds
 from whose.ontology.values import Sighting
 from whose.store import rdf
 from whose.store.backlog import Backlog
@@ -50,12 +52,20 @@ class Handlings:
     def places(self) -> set[str]:
         return {each.place for each in self._by_item.values() if each.place}
 
+    def handovers_to(self, person: str) -> list[tuple[Milliseconds, str]]:
+        """When and where they were given what they still have."""
+        id_for = self._directory.id_for
+        theirs = (each for each in self._by_item.values() if each.person and id_for("person", each.person) == person)
+        return [(each.time, each.place) for each in theirs if each.place]
+
     def without_carrying(self, sightings: list[Sighting]) -> list[Sighting]:
         """Less those of a robot, and those of an item while a robot had it, whomever a camera took the robot for."""
         if not (robots := self.robots):
             return sightings
         id_for = self._directory.id_for
-        carries = {id_for("item", item): each.carries for item, each in self._by_item.items()}
+        carries = defaultdict[str, list[tuple[Milliseconds, Milliseconds]]](list)
+        for item, handling in self._by_item.items():
+            carries[id_for("item", item)] += handling.carries
         spans = {name: carries.get(id_for("item", name), ()) for name in {each.item for each in sightings}}
         return [
             each

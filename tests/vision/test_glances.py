@@ -38,8 +38,9 @@ def looks(steps):
         tracker.end_lost(time)
         for track in tracker.live:
             track.move_with_the_picture(movement.camera)
-        glances.notice(image, movement, [], has_lost=bool(pursuit.step(time, image, movement)))
-        if glance := glances.choose(time, image, [], tracker.live):
+        glances.notice(time, image, movement, [], has_lost=bool(pursuit.step(time, image, movement)))
+        if glances.is_due(time, [], tracker.live):
+            glance = glances.choose(time, image, None, [], tracker.live)
             taken[time] = glance.window
             seen = [Seen(box, colours_in(image, box))] if box and box.inside(glance.window) == 1 else []
             tracker.follow(time, seen, window=glance.window)
@@ -70,6 +71,23 @@ def test_a_thing_that_is_taken_across_the_picture_keeps_its_track():
     assert (track.moved, track.first_box) == (True, cup_at(100))
     assert track.followed.iou(cup_at(path[-1])) > 0.5
     assert len(taken) < len(path) / 4
+
+
+def test_after_a_gap_no_tracker_vouches_for_what_has_stirred():
+    motion, pursuit, tracker = Motion(), Pursuit(), Tracker(ThingTrack)
+    motion.step(frame(100))
+    (track,) = tracker.follow(0, [Seen(cup_at(100), colours_in(frame(100), cup_at(100)))])
+    pursuit.take_up(0, frame(100), [track])
+    assert pursuit.step(3000, frame(100), motion.step(frame(100))) == []
+    assert pursuit.step(6000, frame(110), motion.step(frame(110))) == [track]
+
+
+def test_that_a_thing_once_moved_is_no_evidence_an_hour_later():
+    _, (track,) = looks([(frame(x), cup_at(x)) for x in [100] * 3 + list(range(100, 200, 12))])
+    assert track.moved
+    track.settle(3_600_000)
+    track.find_at(3_601_000, track.box)
+    assert not track.moved
 
 
 def test_a_turning_camera_moves_nothing_but_has_the_whole_picture_looked_at_again():

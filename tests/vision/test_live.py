@@ -48,6 +48,11 @@ def cups(kb):
     return [(row.item, row.owner) for row in kb.owners(category="cup")]
 
 
+def walk(photo, facing=True):
+    frames = stage([Walk(Actor(face=0, outfit=0, photo=photo), Prop("cup4"), facing=facing)], looks=4, seed=1)
+    return [(number / 3, rgb(frame)) for number, frame in enumerate(frames)]
+
+
 def wait_until(condition):
     deadline = time.monotonic() + 120
     while not condition():
@@ -129,6 +134,27 @@ def test_a_still_room_is_looked_at_once(kb, windows):
     assert len(windows) == 1
 
 
+def test_a_clock_that_is_set_back_does_not_blind_the_camera(kb, windows):
+    room = rgb(stage([], looks=1)[0])
+
+    class SetBack:
+        is_live = True
+
+        def __iter__(self):
+            while len(windows) < 2 and time.monotonic() < deadline:
+                time.sleep(0.05)
+                yield time.time() - 3600 * len(windows), room
+
+    deadline = time.monotonic() + 60
+    kb.watch(SetBack())
+    assert len(windows) >= 2
+
+
+def test_pictures_too_far_apart_are_reported(kb, caplog):
+    kb.watch([(15 * number, np.zeros((48, 64, 3), np.uint8)) for number in range(3)], start=START)
+    assert "too far apart" in caplog.text
+
+
 def test_somebody_who_sits_still_is_not_lost(kb, holding, windows):
     kb.watch([rgb(holding[0])] * 600, person="ann", start=START)
     (episode,) = kb.why("cup-1").episodes
@@ -147,6 +173,16 @@ def test_a_pause_holds_for_a_running_watch(kb, holding, windows, caplog):
     assert cups(kb) == [("cup-1", "ann")]
 
 
+def test_a_place_that_is_made_private_meanwhile_keeps_no_face(kb, windows):
+    def make_private(done, total):
+        if len(windows) == 3:
+            kb.keep_private("bedroom")
+
+    kb.watch(walk(photo=0), place="bedroom", start=START, progress=make_private)
+    assert len(windows) >= 3
+    assert not kb.sparql("ASK { [] a whose:Person }").boolean
+
+
 def test_a_private_place_and_private_hours_are_never_looked_at(kb, holding, windows, tmp_path):
     pictures = [rgb(frame) for frame in holding[::3]]
     kb.keep_private("Bedroom")
@@ -157,14 +193,15 @@ def test_a_private_place_and_private_hours_are_never_looked_at(kb, holding, wind
 
 
 def test_somebody_who_opted_out_is_neither_learned_nor_filmed(kb, tmp_path):
-    def walk(photo):
-        frames = stage([Walk(Actor(face=0, outfit=0, photo=photo), Prop("cup4"))], looks=4, seed=1)
-        return [(number / 3, rgb(frame)) for number, frame in enumerate(frames)]
-
     kb.watch(walk(0), person="ann", start=START)
     assert [row.owner for row in kb.owners()] == ["ann"]
     kb.opt_out("ann")
-    assert kb.watch(walk(1), start="2026-03-03T08:00", save=tmp_path / "seen.mp4").episodes == 0
+    assert (
+        kb.watch(
+            walk(1, facing=[False, True, True, True]), start="2026-03-03T08:00", save=tmp_path / "seen.mp4"
+        ).episodes
+        == 0
+    )
     assert not kb.sparql("ASK { [] a whose:Person }").boolean
     assert not (tmp_path / "seen.mp4").exists()
 

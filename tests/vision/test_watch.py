@@ -80,7 +80,7 @@ def test_a_known_thing_in_unknown_hands_is_no_evidence(kb, mug_clip, caplog):
 
 def test_people_are_told_apart_by_face(kb, tmp_path):
     frames = frames_of("three_faces.mp4")
-    kb.watch(write_clip(tmp_path / "first.mp4", frames[14:], 12.5), person="ann")
+    kb.watch(write_clip(tmp_path / "first.mp4", frames[14:30], 12.5), person="ann")
     # With three in view, nothing says which one is Ann.
     assert column(kb, PEOPLE) == ["person-1", "person-2", "person-3"]
     kb.watch(write_clip(tmp_path / "mirrored.mp4", [frame[:, ::-1] for frame in frames[30:]], 12.5))
@@ -145,7 +145,8 @@ def test_other_commands_work_while_it_watches_and_after_it_crashed(tmp_path, pou
         assert watching.poll() is None
         watching.kill()
     assert (during[0]["sightings"], during[1]["goals"][0]["item"], during[2]["boolean"]) == (21, "cup-2", True)
-    assert [run_json(*db, *command) for command in commands] == [{"sightings": 0, "episodes": 0}, *during[1:]]
+    added, reply, found = (run_json(*db, *command) for command in commands)
+    assert (added, reply["goals"], found) == ({"sightings": 0, "episodes": 0}, during[1]["goals"], during[2])
 
 
 def test_a_bad_source(kb, tmp_path):

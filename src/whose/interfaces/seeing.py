@@ -1,6 +1,7 @@
 """The commands that look at photos and video."""
 
 import signal
+import threading
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import nullcontext
@@ -39,9 +40,10 @@ def watch(sources: tuple[str, ...], places: tuple[str, ...], **about: Any) -> No
         _check_source(source)
     cameras = map(whose.Camera, sources, cycle(places or [None]))
     # A service manager ends a program with SIGTERM.
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    terminated = threading.Event()
+    signal.signal(signal.SIGTERM, lambda *_: terminated.set())
     with shared_knowledge_base(create=True) as kb, progress_bar("Watching", "frames") as progress:
-        watched = kb.watch(*cameras, **about, progress=progress)
+        watched = kb.watch(*cameras, **about, progress=progress, until=terminated)
     show(watched, display.watched)
 
 

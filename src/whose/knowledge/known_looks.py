@@ -43,7 +43,7 @@ class KnownLooks:
     def __init__(self, registry: Registry, models: Models) -> None:
         self._registry, self._models = registry, models
         self._copies: dict[Album, _Copy] = {}
-        self._read_roll()
+        self.known_at, self.roll = now(), registry.roll()
         self.vocabulary = Vocabulary(self.roll.definitions)
 
     @cached_property
@@ -174,7 +174,7 @@ class KnownLooks:
 
     def _read_roll(self) -> None:
         # In this order, so that no forget falls between the roll and its time.
-        self.known_at, self.roll = now(), self._registry.roll()
+        self.known_at, self.roll = now(), self._registry.roll_again()
 
     def _gallery(self, album: Album, model: str) -> Gallery:
         if album not in self._copies:

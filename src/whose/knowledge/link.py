@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from whose.knowledge.owner import Owner
 
 _BETWEEN_TRIES = 0.02
-_PATIENCE_WITH_SIGHTINGS = 10
+_PATIENCE_OF_A_CAMERA = 10
 """Seconds, after which a robot keeps them and goes on."""
 
 
@@ -193,9 +193,8 @@ class NetworkLink(Link):
     ) -> Any:
         from whose.knowledge.remote_calls import call
 
-        is_adding = operation.effect == "adds"
-        self.outbox.deliver(at_once=not is_adding)
-        return call(self._client, operation, arguments, options, _PATIENCE_WITH_SIGHTINGS if is_adding else None)
+        self.outbox.deliver(at_once=not operation.is_prompt)
+        return call(self._client, operation, arguments, options, _PATIENCE_OF_A_CAMERA if operation.is_prompt else None)
 
     def _close(self) -> None:
         self.outbox.close()

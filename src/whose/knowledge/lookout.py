@@ -11,9 +11,12 @@ from whose.ontology.times import Milliseconds
 from whose.ontology.values import Sighting
 from whose.perception.attention import Attended
 from whose.perception.naming import Namer
+from whose.perception.tracker import LOST_AFTER
 from whose.perception.watcher import Report, Watcher
 
 _RETRY_SECONDS = 10
+_SPARSE = 2
+"""Long gaps in a row."""
 
 _log = logging.getLogger(__name__)
 
@@ -34,7 +37,8 @@ class Lookout:
         self._record, self._screen, self._attend = record, screen, attend
         self._forbidden: str | None = None
         self._retry_at, self._is_finished = 0.0, False
-        self.episodes = 0
+        self._latest: Milliseconds | None = None
+        self._sparse_frames = self.episodes = 0
 
     @property
     def has_unnamed(self) -> bool:
@@ -45,6 +49,7 @@ class Lookout:
         if forbidden := self._note(privacy.forbids(self._watcher.place, frame.time)):
             self.look_away(frame.time, forbidden)
             return
+        self._mind_the_time(frame.time)
         self._take(self._watcher.see(*frame, attend=bool(self._screen or self._attend)))
         if self._attend and self._watcher.attended:
             self._attend(self._watcher.attended)
@@ -52,7 +57,7 @@ class Lookout:
             self._screen.draw(frame, self._watcher, self._namer)
 
     def look_away(self, moment: Milliseconds, reason: str) -> None:
-        """What was seen until now is recorded. Nothing is concluded from not seeing it any more."""
+        """What was seen is recorded, if no rule forbids it. Nothing is concluded from not seeing it any more."""
         self._take(self._watcher.finish())
         if self._screen:
             self._screen.blank(moment, reason)
@@ -64,6 +69,14 @@ class Lookout:
             self._namer.finish()
             if self._screen:
                 self._screen.close()
+
+    def _mind_the_time(self, moment: Milliseconds) -> None:
+        gap, self._latest = 0 if self._latest is None else moment - self._latest, moment
+        if gap < 0:  # The clock was set back.
+            self._take(self._watcher.finish())
+        self._sparse_frames = self._sparse_frames + 1 if gap > LOST_AFTER else 0
+        if self._sparse_frames == _SPARSE:
+            _log.warning("Pictures of %s are too far apart to follow anybody; take one a second or more.", self._name)
 
     def _note(self, forbidden: str | None) -> str | None:
         if forbidden and forbidden != self._forbidden:

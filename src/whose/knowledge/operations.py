@@ -28,6 +28,8 @@ class Operation:
     effect: Effect
     is_public: bool
     """The others are for our own clients, and may change."""
+    is_prompt: bool
+    """A camera waits for it, and must rather go on without an answer than hang. So is all that `adds`."""
 
     @property
     def name(self) -> str:
@@ -58,9 +60,9 @@ class Front:
         return self._link.owner.turn(learned=learned)
 
 
-def operation(effect: Effect, *, public: bool = True) -> Callable[[_Method], _Method]:
+def operation(effect: Effect, *, public: bool = True, prompt: bool = False) -> Callable[[_Method], _Method]:
     def decorate(method: _Method) -> _Method:
-        described = Operation(method, effect, public)
+        described = Operation(method, effect, public, prompt or effect == "adds")
 
         @wraps(method)
         def run(front: Front, *arguments: Any, **options: Any) -> Any:

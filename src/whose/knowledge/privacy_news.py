@@ -1,6 +1,7 @@
 """The home's privacy rules, kept fresh for a camera."""
 
 import threading
+import time
 from contextlib import suppress
 
 from whose.errors import WhoseError
@@ -15,8 +16,13 @@ class PrivacyNews:
 
     def __init__(self, registry: Registry, latest: Privacy) -> None:
         self._registry, self.latest = registry, latest
-        self._is_over = threading.Event()
+        self._answered_at, self._is_over = time.monotonic(), threading.Event()
         self._asking = threading.Thread(target=self._keep_asking, name="whose-privacy", daemon=True)
+
+    @property
+    def is_fresh(self) -> bool:
+        """The home answers, so asking it something else will not hold the camera up."""
+        return time.monotonic() - self._answered_at < 4 * _ASKS_EVERY_SECONDS
 
     def __enter__(self) -> "PrivacyNews":
         self._ask()
@@ -25,7 +31,7 @@ class PrivacyNews:
 
     def __exit__(self, *_: object) -> None:
         self._is_over.set()
-        self._asking.join()
+        self._asking.join(_ASKS_EVERY_SECONDS)
 
     def _keep_asking(self) -> None:
         while not self._is_over.wait(_ASKS_EVERY_SECONDS):
@@ -33,4 +39,4 @@ class PrivacyNews:
 
     def _ask(self) -> None:
         with suppress(WhoseError):
-            self.latest = self._registry.privacy_in_force()
+            self.latest, self._answered_at = self._registry.privacy_in_force(), time.monotonic()

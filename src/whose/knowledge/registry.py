@@ -53,7 +53,11 @@ class Registry(Front):
                 home.store.privacy.opt_outs,
             )
 
-    @operation("reads", public=False)
+    @operation("reads", public=False, prompt=True)
+    def roll_again(self) -> Roll:
+        return self.roll()
+
+    @operation("reads", public=False, prompt=True)
     def privacy_in_force(self) -> Privacy:
         """Where and when not to look. It reads only memory, so that a camera can ask every second."""
         with self._turn(learned=False) as home:

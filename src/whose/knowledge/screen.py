@@ -6,6 +6,7 @@ from whose.adapters.monitor import Monitor
 from whose.adapters.sources import Frame
 from whose.errors import UnreachableError
 from whose.knowledge.known_looks import KnownLooks
+from whose.knowledge.privacy_news import PrivacyNews
 from whose.ontology.times import Milliseconds
 from whose.perception.naming import Namer
 from whose.perception.tracks import PersonTrack
@@ -13,19 +14,20 @@ from whose.perception.watcher import Watcher
 
 
 class Screen:
-    def __init__(self, monitor: Monitor, number: int, known: KnownLooks) -> None:
-        self._monitor, self._number, self._known = monitor, number, known
+    def __init__(self, monitor: Monitor, number: int, known: KnownLooks, news: PrivacyNews) -> None:
+        self._monitor, self._number, self._known, self._news = monitor, number, known, news
         self._names: dict[PersonTrack, str] = {}
 
     def draw(self, frame: Frame, watcher: Watcher, namer: Namer) -> None:
-        if watcher.window and watcher.people:
+        if watcher.window and self._news.is_fresh:
             self._known.refresh()
+        if watcher.window and watcher.people:
             if self._known.ignored:
                 watcher.view_clothes()
             namer.screen(watcher.people)
             self._names = {person: self._name_of(person) for person in watcher.people}
-        if any(person.is_forgotten for person in watcher.people):
-            self.blank(frame.time, "somebody who is not to be watched is in view")
+        if self._may_show_the_unwilling(watcher):
+            self.blank(frame.time, "somebody who is not to be watched may be in view")
             return
         colours = {person: number for number, person in enumerate(watcher.people)}
         labelled = [(box, self._names[each], colours[each]) for each in watcher.people if (box := each.present_box)]
@@ -41,6 +43,11 @@ class Screen:
 
     def close(self) -> None:
         self._monitor.end(self._number)
+
+    def _may_show_the_unwilling(self, watcher: Watcher) -> bool:
+        """Once anybody has opted out, only those are shown whose face or name says that they are somebody else."""
+        is_unsure = watcher.may_miss_somebody or not all(each.identity or each.views for each in watcher.people)
+        return any(each.is_forgotten for each in watcher.people) or (bool(self._known.ignored) and is_unsure)
 
     def _name_of(self, person: PersonTrack) -> str:
         """Tracks are named only when they are reported, which is too late for a screen."""

@@ -4,6 +4,8 @@ import time
 from collections.abc import Sequence
 from contextlib import ExitStack, closing, suppress
 
+from threadpoolctl import threadpool_limits
+
 from whose.adapters.monitor import Monitor
 from whose.adapters.sources import Frame, Source, Watchable, open_source, together
 from whose.errors import InputError, UnreachableError
@@ -46,6 +48,9 @@ class Watching:
             monitor = opened.enter_context(Monitor(wishes.show, wishes.save, [each.name for each in sources]))
             known = KnownLooks(self._registry, self._models)
             eyes, embedder = Eyes(self._models, known.vocabulary), load_embedder(self._models.embedder)
+            privacy = PrivacyNews(self._registry, known.privacy)
+            # NumPy's arrays are small here, and its idle threads would spin on the cores that the networks need.
+            opened.enter_context(threadpool_limits(1, "blas"))
             warm_up(embedder)
             lookouts = {
                 source: Lookout(
@@ -53,13 +58,13 @@ class Watching:
                     Watcher(eyes, embedder, lambda: known.face_model, place),
                     Namer(known, shown, self._unclaimed),
                     lambda sightings: self._record(sightings, known),
-                    Screen(monitor, number, known) if wishes.show or wishes.save is not None else None,
+                    Screen(monitor, number, known, privacy) if wishes.show or wishes.save is not None else None,
                     focusing.of(number),
                 )
                 for number, (source, place) in enumerate(zip(sources, places, strict=True))
             }
             began = time.perf_counter()
-            self._keep_watch(lookouts, known, wishes)
+            _keep_watch(lookouts, privacy, wishes)
             seconds = round(time.perf_counter() - began, 2)
         if any(each.has_unnamed for each in lookouts.values()):
             raise UnreachableError(
@@ -67,25 +72,6 @@ class Watching:
             )
         frames, episodes = sum(each.frames_read for each in sources), sum(each.episodes for each in lookouts.values())
         return Watched(frames, seconds, episodes)
-
-    def _keep_watch(self, lookouts: dict[Source, Lookout], known: KnownLooks, wishes: Wishes) -> None:
-        sources = list(lookouts)
-        total = sum(each.total or 0 for each in sources) if all(each.total for each in sources) else None
-        privacy = PrivacyNews(self._registry, known.privacy)
-        with Stopping(sources, wishes.until) as stopping, privacy, ExitStack() as ending:
-            for lookout in reversed(lookouts.values()):
-                ending.callback(lookout.finish)
-            for source, frame in ending.enter_context(closing(together(sources, FRAMES_A_SECOND))):
-                if frame is None:
-                    lookouts[source].finish()
-                elif not isinstance(frame, Frame):
-                    lookouts[source].look_away(frame.time, "no signal")
-                else:
-                    lookouts[source].see(frame, privacy.latest)
-                if wishes.progress:
-                    wishes.progress(sum(each.frames_read for each in sources), total)
-                if stopping.is_wanted:
-                    break
 
     def _record(self, seen: list[Sighting], known: KnownLooks) -> int:
         sightings = [
@@ -95,6 +81,25 @@ class Watching:
         with suppress(UnreachableError):
             known.save()
         return self._intake.record(sightings, made=known.known_at).episodes if sightings else 0
+
+
+def _keep_watch(lookouts: dict[Source, Lookout], privacy: PrivacyNews, wishes: Wishes) -> None:
+    sources = list(lookouts)
+    total = sum(each.total or 0 for each in sources) if all(each.total for each in sources) else None
+    with Stopping(sources, wishes.until) as stopping, privacy, ExitStack() as ending:
+        for lookout in reversed(lookouts.values()):
+            ending.callback(lookout.finish)
+        for source, frame in ending.enter_context(closing(together(sources, FRAMES_A_SECOND))):
+            if frame is None:
+                lookouts[source].finish()
+            elif not isinstance(frame, Frame):
+                lookouts[source].look_away(frame.time, "no signal")
+            else:
+                lookouts[source].see(frame, privacy.latest)
+            if wishes.progress:
+                wishes.progress(sum(each.frames_read for each in sources), total)
+            if stopping.is_wanted:
+                break
 
 
 def _opened(camera: Camera, start: Time | None) -> Source:

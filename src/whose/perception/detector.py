@@ -13,7 +13,7 @@ from whose.perception.own_detector import OwnDetector, is_import_path
 
 _FRAME_SIZE, _CLOSER = 640, 896
 _CROP_SIZE = 256
-_CROPS_AT_ONCE = 4
+_CROPS_AT_ONCE = 3
 _SMALLEST_AREA = 16
 
 

@@ -11,12 +11,13 @@ from whose.perception.face_embedders import FaceEmbedder
 from whose.perception.geometry import Floats, Image
 from whose.perception.outfits import clothes_of
 from whose.perception.tracker import Seen, Tracker, is_in_the_clear, step_cost
-from whose.perception.tracks import PersonTrack
+from whose.perception.tracks import AN_INSTANT, PersonTrack
 
 _ENOUGH_FACE_VIEWS = 30
 _MOST_OUTFIT_VIEWS = 8
 _MUCH_LARGER = 3
 _LAST_RESORT = 10
+_AT_ALL_ALIKE = 0.4
 
 
 class PeopleFollower:
@@ -62,4 +63,6 @@ def _same_place_cost(track: PersonTrack, time: Milliseconds, seen: Seen) -> floa
     """The box of somebody who is seen in part jumps in size and colour, and is theirs if they are alone."""
     overlaps = any(max(seen.box.inside(box), box.inside(seen.box)) > 0.7 for box in (track.box, track.followed) if box)
     is_alone = not any(not other.ended for other in track.beside)
-    return _LAST_RESORT if overlaps and is_alone and track.missed <= 1 and track.is_unbroken(time) else None
+    is_at_all_alike = seen.colours @ track.colours >= _AT_ALL_ALIKE
+    is_continuous = time - track.last_seen <= AN_INSTANT or (track.followed is not None and is_at_all_alike)
+    return _LAST_RESORT if overlaps and is_alone and track.missed <= 1 and is_continuous else None

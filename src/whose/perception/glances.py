@@ -19,7 +19,7 @@ _MOST_DOUBLINGS = 8
 _A_CROWD = 3
 """More people take longer to look at, so the waits grow with them."""
 _FEWEST_CELLS = 4
-_TURNED = 0.1
+_TURNED, _FOCUS = 0.1, 0.25
 """Of the picture's longer side."""
 _STEPS = 8
 """Windows lie on a grid, as the runtime prepares itself for each new shape."""
@@ -47,9 +47,13 @@ class Glances:
         """What had moved before it, such as a television."""
         self._news = self._moved
         self._has_lost = self._is_another_view = False
-        self._turned = 0.0
+        self._turned, self._unexplained_at = 0.0, -math.inf
+        self.is_anything_unexplained = False
+        """Something that is not a known person has moved, so lately that no look may have been taken since."""
 
-    def notice(self, image: Image, movement: Movement, people: Sequence[PersonTrack], has_lost: bool) -> None:
+    def notice(
+        self, time: Milliseconds, image: Image, movement: Movement, people: Sequence[PersonTrack], has_lost: bool
+    ) -> None:
         """Take in every frame. `has_lost` is whether a tracker has just lost its target."""
         moved = movement.strength >= MOVED
         if movement.is_cut:
@@ -63,21 +67,33 @@ class Glances:
             blobs = cv2.connectedComponents(_widened(moved).astype(np.uint8))[1]
             followed = (person.followed for person in people if person.followed)
             of_people = [blob for box in followed for blob in np.unique(part_of(blobs, box, image))]
-            self._news |= moved & ~self._familiar & ~np.isin(blobs, of_people)
+            unexplained = moved & ~np.isin(blobs, of_people)
+            self._news |= unexplained & ~self._familiar
+            if unexplained.sum() >= _FEWEST_CELLS:
+                self._unexplained_at = time
+        self.is_anything_unexplained = time - self._unexplained_at <= _AT_KNOWN_MOTION
 
-    def choose(
-        self, time: Milliseconds, image: Image, people: Sequence[PersonTrack], things: Sequence[ThingTrack]
-    ) -> Glance | None:
-        """Where to look now, if at all."""
-        picture, carried = Box.of(image), [each for each in things if each.is_being_carried]
+    def is_due(self, time: Milliseconds, people: Sequence[PersonTrack], things: Sequence[ThingTrack]) -> bool:
         # In a moment it may be out of the picture, with nothing to show that it was taken.
         is_setting_off = any(each.seemed_to_move and not (each.moved or each.missed) for each in things)
-        wait = _AT_ONCE if is_setting_off else self._wait(people, carried)
-        if self._looked_at is not None and time - self._looked_at < wait:
-            return None
+        wait = _AT_ONCE if is_setting_off else self._wait(people, [each for each in things if each.is_being_carried])
+        return self._looked_at is None or time - self._looked_at >= wait
+
+    def choose(
+        self,
+        time: Milliseconds,
+        image: Image,
+        focus: tuple[float, float] | None,
+        people: Sequence[PersonTrack],
+        things: Sequence[ThingTrack],
+    ) -> Glance:
+        """Where to look now: at the people, and at what moved, or if nothing did at the focus of attention."""
+        picture, carried = Box.of(image), [each for each in things if each.is_being_carried]
+        in_focus = [Box.square(np.array(focus, np.float32), _FOCUS * picture.size)] if focus else []
         # A thing's doubles may stand anywhere, and they count only if they are seen together with it.
         is_whole = self._is_another_view or any(each.looks_carried == 1 and each.is_promising for each in carried)
-        boxes = [each.followed or each.box for each in (*people, *carried)] + _around(self._moved, picture)
+        stirring = _around(self._moved, picture)
+        boxes = [each.followed or each.box for each in (*people, *carried)] + (stirring or in_focus)
         window = picture if is_whole or not boxes else _window_on(boxes, picture)
         if cut := [box for each in things if (box := each.followed) and 0 < box.inside(window) < 1]:
             window = _window_on(boxes + cut, picture)

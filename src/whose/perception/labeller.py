@@ -12,7 +12,7 @@ from whose.perception.networks.network import Network
 CROP_SIZE = 192
 
 _SETTING = "WHOSE_CLASSIFIER"
-_AT_ONCE = 16
+_AT_ONCE = 4
 
 
 class Labeller:

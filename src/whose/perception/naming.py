@@ -33,7 +33,7 @@ class Namer:
         self._home.refresh()
         self._unclaimed.keep_up_with(self._home.all_names())
         handlings, self.waiting = self._allowed(_joined([*self.waiting, *report.handlings])), []
-        people = (each for each in report.people if not self._home.privacy.forbids("", each.last_seen))
+        people = (each for each in report.people if not self._home.privacy.forbids(report.place, each.last_seen))
         named = self._name([*people, *(each.carrier for each in handlings)])
         if any(person.identity or person.is_forgotten for person in named):
             with suppress(UnreachableError):

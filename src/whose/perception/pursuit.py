@@ -1,11 +1,12 @@
 """Keeping up with people and things between two looks of the detector."""
 
 from collections.abc import Iterable
+from itertools import islice
 
 from whose.ontology.times import Milliseconds
 from whose.perception.attention import MOVED, Movement
 from whose.perception.geometry import Box, Image, part_of
-from whose.perception.tracks import Track
+from whose.perception.tracks import AN_INSTANT, Track
 from whose.perception.wisard.tracker import DRASiW
 
 _MOST_MISSED = 1
@@ -21,14 +22,14 @@ class Pursuit:
     def take_up(self, time: Milliseconds, image: Image, tracks: Iterable[Track]) -> None:
         """After a look, with the tracks that matter most first."""
         earlier, self._trackers = self._trackers, {}
-        for track in tracks:
-            if len(self._trackers) == _MOST_PURSUED or track.missed > _MOST_MISSED:
-                track.followed = None
-            elif track.last_seen == time:
+        for track in islice((each for each in tracks if each.missed <= _MOST_MISSED), _MOST_PURSUED):
+            if track.last_seen == time:
                 self._trackers[track] = DRASiW(image, track.box)
                 track.followed, track.followed_at = track.box, time
             elif track in earlier:
                 self._trackers[track] = earlier[track]
+        for track in earlier.keys() - self._trackers.keys():
+            track.followed = None
 
     def step(self, time: Milliseconds, image: Image, movement: Movement) -> list[Track]:
         """Gives those that were lost. Whatever is where nothing moved is still there, at no cost."""
@@ -37,7 +38,7 @@ class Pursuit:
             if track.followed and (movement.is_cut or track.ended):
                 track.followed = None
             elif track.followed and _is_stirred(track.followed, image, movement):
-                track.follow_to(tracker.follow(image))
+                track.follow_to(tracker.follow(image) if time - track.followed_at <= AN_INSTANT else None)
             if track.followed:
                 track.followed_at = time
             else:

@@ -12,6 +12,8 @@ from whose.perception.tracks import Track
 
 T = TypeVar("T", bound=Track)
 
+LOST_AFTER = 10 * SECOND
+
 _FURTHEST_STEP = 1.0
 """In sizes of the box."""
 _SAME_COLOURS = 0.65
@@ -20,7 +22,6 @@ _OVERLAPPING = 0.25
 _COASTS_FOR = 1 * SECOND
 _IMPOSSIBLE = 1e6
 _LOST_AFTER_LOOKS = 5
-_LOST_AFTER = 10 * SECOND
 
 
 class Seen(NamedTuple):
@@ -105,7 +106,7 @@ def is_in_the_clear(box: Box, others: Sequence[Box]) -> bool:
 
 
 def _is_lost(track: Track, time: Milliseconds) -> bool:
-    return track.missed >= _LOST_AFTER_LOOKS or time - track.last_known > _LOST_AFTER
+    return track.missed >= _LOST_AFTER_LOOKS or time - track.last_known > LOST_AFTER
 
 
 def _continue(track: Track, time: Milliseconds, now: Seen, is_clear: bool) -> None:

@@ -15,8 +15,11 @@ from whose.perception.close_ups import CloseUp
 from whose.perception.cutouts import Cutout
 from whose.perception.geometry import Box, Floats
 
+AN_INSTANT = 0.7 * SECOND
+"""Too short for one person or thing to take another's place."""
+
 _MOST_WAITING = 2_000
-_AN_INSTANT = 0.7 * SECOND
+_AT_REST_AFTER = 20 * SECOND
 _MOVED = 0.25
 """In sizes of the box."""
 _SURELY_BARE = 0.1
@@ -60,7 +63,7 @@ class Track:
 
     def is_unbroken(self, time: Milliseconds) -> bool:
         """Nothing else can have taken its place since it was last seen."""
-        return self.followed is not None or time - self.last_seen <= _AN_INSTANT
+        return self.followed is not None or time - self.last_seen <= AN_INSTANT
 
     def find_at(self, time: Milliseconds, box: Box) -> None:
         """The detector has found it. If that is where its tracker is, the way that the tracker took counts too."""
@@ -121,6 +124,7 @@ class ThingTrack(Track):
     has_a_category: bool = False
     is_promising: bool = False
     """Its last look could count towards a handling, so that more are worth taking."""
+    carried_at: Milliseconds = 0
     looks_carried: int = 0
     looks_held_fast: int = 0
     looks_larger_than_fingers: int = 0
@@ -143,10 +147,17 @@ class ThingTrack(Track):
         return self.relation is not None and self.missed <= 1
 
     def carry(self, carrier: PersonTrack, carry: Carry, is_fast: bool) -> None:
-        self.carrier, self.relation = carrier, carry.relation
+        self.carrier, self.relation, self.carried_at = carrier, carry.relation, carry.time
         self.looks_carried += 1
         self.looks_held_fast += is_fast
         self.unreported.append(carry)
+
+    def settle(self, time: Milliseconds) -> None:
+        """A thing may stand for days. That it once moved must not make a handling of a hand that passes later."""
+        if not self.relation and time - self.carried_at > _AT_REST_AFTER:
+            self.first_box, self.moved, self.carrier, self.looks = self.box, False, None, 1
+            self.looks_carried = self.looks_held_fast = self.looks_larger_than_fingers = 0
+            self.unreported.clear()
 
 
 @dataclass(eq=False)

@@ -43,6 +43,7 @@ class Handling(NamedTuple):
 class Report(NamedTuple):
     people: list[PersonTrack]
     handlings: list[Handling]
+    place: str = ""
 
 
 def warm_up(embedder: Embedder) -> None:
@@ -81,6 +82,11 @@ class Watcher:
     def _held(self) -> list[ThingTrack]:
         return [each for each in self._things.detected.live if each.is_being_carried]
 
+    @property
+    def may_miss_somebody(self) -> bool:
+        """Something has just moved that is none of the people whom it follows."""
+        return self._glances.is_anything_unexplained
+
     def category_of(self, thing: ThingTrack) -> str:
         """As far as the looks until now tell."""
         if isinstance(thing, WornTrack):
@@ -93,17 +99,21 @@ class Watcher:
         ended = people.end_lost(time), detected.end_lost(time), worn.end_lost(time)
         movement = self._motion.step(image)
         self._keep_up(time, image, movement)
-        glance = self._glances.choose(time, image, self.people, self.things)
-        self.window = glance.window if glance else None
-        self.attended = self._attention.see(time, image, depth, movement) if glance or attend else None
-        if glance and self.attended:
+        is_due, self.window = self._glances.is_due(time, self.people, self.things), None
+        self.attended = self._attention.see(time, image, depth, movement) if is_due or attend else None
+        if is_due and self.attended:
+            glance = self._glances.choose(time, image, self.attended.focus, self.people, self.things)
             self._look(time, image, depth, glance, self.attended)
+            self.window = glance.window
 
         self._next_report = self._next_report or time + _REPORT_EVERY
         if time < self._next_report:
             return self._report(*ended)
         self._next_report = None
-        return self._report(ended[0] + people.live, ended[1] + detected.live, ended[2] + worn.live)
+        report = self._report(ended[0] + people.live, ended[1] + detected.live, ended[2] + worn.live)
+        for track in detected.live:
+            track.settle(time)
+        return report
 
     def view_clothes(self) -> None:
         """Of those in view who have none yet, without waiting for a report."""
@@ -111,7 +121,8 @@ class Watcher:
 
     def finish(self) -> Report:
         """End all tracks. Frames may follow, and are then taken for a new scene."""
-        self._motion, self.window, self.attended = Motion(), None, None
+        self._motion, self._glances = Motion(), Glances()
+        self._next_report = self.window = self.attended = None
         return self._report(
             self._people.tracker.end_all(), self._things.detected.end_all(), self._things.worn.end_all()
         )
@@ -121,7 +132,7 @@ class Watcher:
             for track in (*self.people, *self.things):
                 track.move_with_the_picture(movement.camera)
         lost = self._pursuit.step(time, image, movement)
-        self._glances.notice(image, movement, self.people, has_lost=bool(lost))
+        self._glances.notice(time, image, movement, self.people, has_lost=bool(lost))
 
     def _look(self, time: Milliseconds, image: Image, depth: Depth | None, glance: Glance, attended: Attended) -> None:
         held = [each.followed or each.box for each in self._held]
@@ -144,7 +155,7 @@ class Watcher:
         # Clothes are of use if they can get a name, by a face or the user's word, or if their wearer needs one.
         nameable = [person for person in people if person.views or person.is_in_front]
         self._evidence.view_clothes([*nameable, *(each.carrier for each in handlings)])
-        return Report(people, handlings)
+        return Report(people, handlings, self.place)
 
     def _finding(self, track: ThingTrack) -> Finding | None:
         return worn_as(track) if isinstance(track, WornTrack) else handled_as(track, self._eyes, self._evidence)

@@ -67,7 +67,7 @@ class Motion:
         has_moved = strength >= MOVED
         if found is None and _is_everywhere(has_moved):
             return None
-        camera = _affine(motion @ np.linalg.inv(self._since_reference), view.picture, size)
+        camera = _affine(motion @ cv2.invert(self._since_reference)[1], view.picture, size)
         self._since_reference, self._is_under_way = motion, travel > 1
         if is_relit or travel > _NEARBY or (travel and has_moved.any()):
             self._refer_to(view)

@@ -10,7 +10,7 @@ sys.modules.setdefault("openvino_telemetry", None)  # type: ignore[arg-type]
 
 import openvino as openvino  # noqa: E402
 
-RECIPE = 1
+RECIPE = 2
 """Changes with what `load_stages` gives."""
 
 
@@ -24,7 +24,8 @@ def convert(folder: Path, task: Task, to: Path) -> None:
         for number, stage in enumerate(load_stages(folder, task)):
             any_size = [-1, example.shape[1], -1, -1] if number else [-1, -1, -1, 3]
             converted = openvino.convert_model(stage, example_input=example, input=any_size)
-            openvino.save_model(converted, to / f"{number}.xml", compress_to_fp16=False)
+            # Weights stored in 16 bits spare 200 MB of memory. They are computed with in 32.
+            openvino.save_model(converted, to / f"{number}.xml", compress_to_fp16=True)
             example = stage(example)[0]
 
 

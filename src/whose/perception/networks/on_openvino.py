@@ -82,7 +82,8 @@ def _convert(folder: Path, task: Task, to: Path) -> None:
     _log.info("Preparing the %s for this machine, once.", task)
     with tempfile.TemporaryDirectory(dir=to.parent) as scratch:
         command = [sys.executable, "-m", converting.__name__, str(folder), task, draft := f"{scratch}/draft"]
-        if (done := subprocess.run(command, cwd=scratch, capture_output=True, text=True)).returncode:
+        our_modules = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
+        if (done := subprocess.run(command, cwd=scratch, env=our_modules, capture_output=True, text=True)).returncode:
             raise RuntimeError(done.stderr.strip().rpartition("\n")[2] or "it could not be converted")
         shutil.rmtree(to, ignore_errors=True)
         Path(draft).rename(to)

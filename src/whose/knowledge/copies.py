@@ -97,9 +97,9 @@ class Copies(Front):
                     restored.store.changes.reset(after=home.store.changes.latest())
                 backups.commit(unpacked, owner.folder)
                 owner.start_afresh()
-        owner.forget_strangers()
         with self._turn():
             pass
+        owner.forget_strangers()
 
     def _scratch_folder(self) -> tempfile.TemporaryDirectory[str]:
         return tempfile.TemporaryDirectory(dir=scratch_of(self._link.owner.folder))

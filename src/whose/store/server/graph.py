@@ -75,7 +75,9 @@ class ServerGraph:
         with closing(EmbeddedGraph(source)) as restored:
             self._tenancy.check()
             self._tenancy.connection.update(f"CLEAR SILENT GRAPH {self._tenancy.record}")
-            self._send(updates.insertions(map(as_triple, restored.quads()), self._tenancy))
+            # An error that somebody keeps would keep the reader, and that the files' lock.
+            with closing(as_triple(quad) for quad in restored.quads()) as triples:
+                self._send(updates.insertions(triples, self._tenancy))
         try:
             spent = source.rename(f"{source}.spent")
             sync(source.parent)

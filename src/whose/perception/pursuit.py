@@ -23,13 +23,14 @@ class Pursuit:
         """After a look, with the tracks that matter most first."""
         earlier, self._trackers = self._trackers, {}
         for track in islice((each for each in tracks if each.missed <= _MOST_MISSED), _MOST_PURSUED):
+            track.seemed_to_move = False
             if track.last_seen == time:
                 self._trackers[track] = DRASiW(image, track.box)
                 track.followed, track.followed_at = track.box, time
             elif track in earlier:
                 self._trackers[track] = earlier[track]
         for track in earlier.keys() - self._trackers.keys():
-            track.followed = None
+            track.followed, track.seemed_to_move = None, False
 
     def step(self, time: Milliseconds, image: Image, movement: Movement) -> list[Track]:
         """Gives those that were lost. Whatever is where nothing moved is still there, at no cost."""

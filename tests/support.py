@@ -30,6 +30,16 @@ def lacking(what):
     pytest.skip(what)
 
 
+def unless_missing(what):
+    """A hook for a folder's conftest: if anything is missing, its test files are not even imported."""
+
+    class Unavailable(pytest.File):
+        def collect(self):
+            lacking(what)
+
+    return lambda module_path, parent: Unavailable.from_parent(parent, path=module_path) if what else None
+
+
 def shared(path):
     found = ROOT.parent / "shared" / path
     if not found.exists():

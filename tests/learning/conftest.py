@@ -1,12 +1,4 @@
-import pytest
-
-from support import lacking
-
-
-class Unavailable(pytest.File):
-    def collect(self):
-        lacking(MISSING)
-
+from support import unless_missing
 
 try:
     import numba  # noqa: F401
@@ -17,5 +9,4 @@ except ImportError as error:
     MISSING = f"the learn extra cannot be imported: {error}"
 
 
-def pytest_pycollect_makemodule(module_path, parent):
-    return Unavailable.from_parent(parent, path=module_path) if MISSING else None
+pytest_pycollect_makemodule = unless_missing(MISSING)

@@ -5,13 +5,7 @@ import pytest
 import whose
 from whose.knowledge.extras import needing_speech, needing_voice
 
-from support import lacking
-
-
-class Unavailable(pytest.File):
-    def collect(self):
-        lacking(MISSING)
-
+from support import lacking, unless_missing
 
 try:
     with needing_speech(), needing_voice():
@@ -24,8 +18,7 @@ except whose.ModelError as error:
     MISSING = str(error)
 
 
-def pytest_pycollect_makemodule(module_path, parent):
-    return Unavailable.from_parent(parent, path=module_path) if MISSING else None
+pytest_pycollect_makemodule = unless_missing(MISSING)
 
 
 @pytest.fixture(scope="session")

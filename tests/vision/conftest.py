@@ -5,13 +5,7 @@ import pytest
 
 import whose
 
-from support import lacking
-
-
-class Unavailable(pytest.File):
-    def collect(self):
-        lacking(MISSING)
-
+from support import lacking, unless_missing
 
 try:
     import cv2  # noqa: F401
@@ -22,8 +16,7 @@ except ImportError as error:
     MISSING = f"the vision extra cannot be imported: {error}"
 
 
-def pytest_pycollect_makemodule(module_path, parent):
-    return Unavailable.from_parent(parent, path=module_path) if MISSING else None
+pytest_pycollect_makemodule = unless_missing(MISSING)
 
 
 @pytest.fixture(scope="session")

@@ -124,7 +124,8 @@ class ThingNamer:
         # Look-alikes are judged again with the next views, but sightings that were dropped would not come back.
         with suppress(UnreachableError):
             if not known or self._is_nearest(item, handling):
-                self._learn(item, [*(view for each in earlier for view in each.views), *thing.views])
+                views = [*(view for each in earlier for view in each.views), *thing.views]
+                self._learn(item, views, beside=thing.not_identities)
             self._add_doubles(item, thing, handling.category)
         return item, [carry for each in earlier for carry in each.carries()]
 
@@ -154,11 +155,13 @@ class ThingNamer:
             home.note_look_alikes(item, {double, *home.look_alikes_of(item), *home.look_alikes_of(double)} - {item})
             taken.add(double)
 
-    def _learn(self, item: str, views: Views, alike: float = _ALIKE) -> None:
+    def _learn(self, item: str, views: Views, alike: float = _ALIKE, beside: Collection[str] = ()) -> None:
+        """What was seen `beside` it is another thing for certain, so a looser likeness makes a look-alike."""
         home = self._home
         home.things.gallery.learn(item, list(views))
         distances = self._distances(home.things.gallery.views[item], home.categories.get(item, ROOT), but=[item])
         before = {each for other in home.look_alikes_of(item) for each in (other, *home.look_alikes_of(other))}
+        before.update(beside)
         home.note_look_alikes(item, [o for o, d in distances.items() if d <= (_STILL_ALIKE if o in before else alike)])
 
     def _distances(self, views: Views, category: str, but: Collection[str] = ()) -> dict[str, float]:

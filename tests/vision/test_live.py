@@ -77,7 +77,7 @@ def test_a_stream_that_breaks_is_reported_and_comes_back_and_its_cup_stays(kb, h
     with camera, watching(kb, camera.url, person="ann", place="study") as watch_until:
         watch_until(lambda: len(windows) > 3)
         camera.stop()
-        watch_until(lambda: cups(kb))
+        watch_until(lambda: ("cup-1", "ann") in cups(kb))
         (goal,) = kb.ask("take my cup", speaker="ann").goals
         before = len(windows)
         camera.start()

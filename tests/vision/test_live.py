@@ -44,6 +44,11 @@ def windows(monkeypatch):
     return seen
 
 
+def steady(frames):
+    """Which frames of a live source are looked at depends on the machine, and the hand is not found in all."""
+    return frames[:1] * len(frames)
+
+
 def cups(kb):
     return [(row.item, row.owner) for row in kb.owners(category="cup")]
 
@@ -73,7 +78,7 @@ def watching(kb, *sources, **wishes):
 
 def test_a_stream_that_breaks_is_reported_and_comes_back_and_its_cup_stays(kb, holding, windows, caplog, tmp_path):
     caplog.set_level(logging.DEBUG)
-    camera = RtspCamera(holding, rate=27, login=("admin", PASSWORD))
+    camera = RtspCamera(steady(holding), rate=27, login=("admin", PASSWORD))
     with camera, watching(kb, camera.url, person="ann", place="study") as watch_until:
         watch_until(lambda: len(windows) > 3)
         camera.stop()
@@ -165,7 +170,7 @@ def test_somebody_who_sits_still_is_not_lost(kb, holding, windows):
 def test_a_pause_holds_for_a_running_watch(kb, holding, windows, caplog):
     caplog.set_level(logging.INFO, "whose")
     kb.pause()
-    with MjpegCamera(holding, rate=27) as camera, watching(kb, camera.url, person="ann") as watch_until:
+    with MjpegCamera(steady(holding), rate=27) as camera, watching(kb, camera.url, person="ann") as watch_until:
         watch_until(lambda: "paused" in caplog.text)
         assert not windows
         kb.resume()

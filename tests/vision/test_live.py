@@ -96,10 +96,12 @@ def test_a_stream_that_breaks_is_reported_and_comes_back_and_its_cup_stays(kb, h
 
 def test_a_service_manager_ends_the_command_and_what_was_seen_is_kept(holding, tmp_path, models):
     db, film = ("--db", tmp_path / "home"), tmp_path / "seen.avi"
-    with MjpegCamera(holding, rate=27, login=("admin", PASSWORD)) as camera:
+    speckled = holding[0].copy()
+    speckled[:, :160] = np.random.default_rng(0).integers(0, 256, (480, 160, 1))
+    with MjpegCamera([speckled] * 27, rate=27, login=("admin", PASSWORD)) as camera:
         command = [WHOSE, *db, "--json", "watch", camera.url, "--person", "ann", "--save", film]
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as watch:
-            # The file grows in blocks of 256 kB, and one holds some seconds.
+            # The file grows in blocks of 256 kB, which the speckles fill in some seconds.
             wait_until(lambda: watch.poll() is not None or (film.exists() and film.stat().st_size > 100_000))
             watch.terminate()
             said, complaints = watch.communicate()

@@ -23,6 +23,7 @@ from whose.adapters.sources.captures import Capture, configure_opencv, is_utf8
 from whose.adapters.sources.frames import Frame
 from whose.errors import InputError, StoreError
 from whose.ontology import times
+from whose.ontology.processes import child_environment
 from whose.ontology.times import SECOND, Milliseconds
 from whose.perception.geometry import Box, Floats, Image, fitted
 from whose.store.folder import is_a_store
@@ -196,7 +197,7 @@ class _Windows:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             cwd=Path(__file__).parents[2],
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
+            env=child_environment(),
             start_new_session=True,
         )
         self._were_quit, self._is_over = threading.Event(), threading.Event()

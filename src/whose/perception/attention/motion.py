@@ -82,7 +82,7 @@ class Motion:
 
 
 def _nothing(size: Size, is_cut: bool = False) -> Movement:
-    return Movement(np.zeros(grid_for(size)[::-1], np.float32), np.eye(2, 3, dtype=np.float32), is_cut)
+    return Movement(np.zeros(grid_for(size)[::-1], np.float32), _STILL.copy(), is_cut)
 
 
 def _is_everywhere(cells: Mask) -> bool:
@@ -92,7 +92,7 @@ def _is_everywhere(cells: Mask) -> bool:
 def _affine(motion: Homography, small: Image, size: Size) -> Floats:
     """The nearest to a motion of the small picture, in the pixels of the large one."""
     if np.allclose(motion, UNMOVED):
-        return np.eye(2, 3, dtype=np.float32)
+        return _STILL.copy()
     extent = np.array(small.shape[1::-1], np.float32)
     points = 0.2 * extent + 0.6 * outline(small)
     before, after = ((each + 0.5) * size / extent - 0.5 for each in (points, moved(points, motion)))

@@ -14,6 +14,7 @@ from typing import Any
 from filelock import FileLock
 from platformdirs import user_cache_path
 
+from whose.ontology.processes import child_environment
 from whose.perception.geometry import Floats, Image
 from whose.perception.networks import converting
 from whose.perception.networks.converting import openvino
@@ -82,8 +83,8 @@ def _convert(folder: Path, task: Task, to: Path) -> None:
     _log.info("Preparing the %s for this machine, once.", task)
     with tempfile.TemporaryDirectory(dir=to.parent) as scratch:
         command = [sys.executable, "-m", converting.__name__, str(folder), task, draft := f"{scratch}/draft"]
-        our_modules = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
-        if (done := subprocess.run(command, cwd=scratch, env=our_modules, capture_output=True, text=True)).returncode:
+        done = subprocess.run(command, cwd=scratch, env=child_environment(), capture_output=True, text=True)
+        if done.returncode:
             raise RuntimeError(done.stderr.strip().rpartition("\n")[2] or "it could not be converted")
         shutil.rmtree(to, ignore_errors=True)
         Path(draft).rename(to)

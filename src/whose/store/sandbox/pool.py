@@ -1,7 +1,6 @@
 """The workers, as the store sees them."""
 
 import marshal
-import os
 import pickle
 import select
 import signal
@@ -14,6 +13,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, suppre
 from pathlib import Path
 
 from whose.errors import InputError, StoreError
+from whose.ontology.processes import child_environment
 from whose.store.folder import scratch_of
 from whose.store.sandbox import reach
 from whose.store.sandbox.jobs import LONGEST_QUERY, Answer, Cypher, Job, Sparql
@@ -130,7 +130,7 @@ class _Worker:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             cwd=folder,
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
+            env=child_environment(),
             start_new_session=True,
         )
         assert self._process.stdin

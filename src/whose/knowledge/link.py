@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from whose.errors import InputError, StoreError, UnreachableError
+from whose.knowledge.live import LiveView
 from whose.knowledge.operations import Front, Operation
 from whose.store.folder import Address, Folder
 
@@ -27,6 +28,7 @@ class Link(ABC):
     outbox: "Outbox | None" = None
 
     def __init__(self) -> None:
+        self.live = LiveView()
         self._owner: Owner | None = None
         self._process, self._is_closed = os.getpid(), False
 

@@ -50,7 +50,7 @@ class Lookout:
             self.look_away(frame.time, forbidden)
             return
         self._mind_the_time(frame.time)
-        self._take(self._watcher.see(*frame, attend=bool(self._screen or self._attend)))
+        self._take(self._watcher.see(frame.time, frame.image, frame.depth, attend=bool(self._screen or self._attend)))
         if self._attend and self._watcher.attended:
             self._attend(self._watcher.attended)
         if self._screen:

@@ -8,6 +8,7 @@ import numpy as np
 
 from whose.ontology.times import Milliseconds
 from whose.perception.geometry import Box, Depth, Image, fitted
+from whose.perception.viewpoints import Viewpoint
 
 UNTIMED_RATE = 10
 """Of pictures that have no times, a second. It is low enough that `watch` skips none."""
@@ -19,6 +20,8 @@ class Frame(NamedTuple):
     time: Milliseconds
     image: Image
     depth: Depth | None = None
+    viewpoint: Viewpoint | None = None
+    """Of a camera that reports where it is."""
 
 
 class Gap(NamedTuple):

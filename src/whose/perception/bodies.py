@@ -1,7 +1,7 @@
 """People in a picture, and the anchors on their bodies at which things are carried."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -101,7 +101,7 @@ def find_bodies(
     for body in bodies:
         pose = landmarker.pose(image, body.box) if body.box.size >= smallest else None
         if pose and _best_fit(pose, bodies, Box.of(image)) is body:
-            body.pose = Pose(pose.points, pose.visible & (body.box.scaled(1.1).distances(pose.points) == 0))
+            body.pose = replace(pose, visible=pose.visible & (body.box.scaled(1.1).distances(pose.points) == 0))
             body.anchors = list(_anchors(body.pose))
     # Pose fails on close-ups, where hands are found all the better.
     for hand in landmarker.hands(image) if bodies else ():

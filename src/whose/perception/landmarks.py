@@ -24,6 +24,8 @@ class Pose:
 
     points: Floats
     visible: Mask
+    depths: Floats
+    """How far each lies behind the hips, in pixels."""
 
     def at(self, numbers: list[int]) -> Floats:
         return np.asarray(self.points[numbers].mean(axis=0), np.float32)
@@ -46,7 +48,8 @@ class Landmarker:
         found = self._pose(crop).pose_landmarks
         if found is None:
             return None
-        return Pose(square.place(fractions(found)), np.array([each.visibility >= _VISIBLE for each in found.landmark]))
+        visibility, depths = np.array([(each.visibility, each.z) for each in found.landmark], np.float32).T
+        return Pose(square.place(fractions(found)), visibility >= _VISIBLE, depths * square.size)
 
     def hands(self, image: Image) -> list[Floats]:
         """The 21 keypoints of each hand."""

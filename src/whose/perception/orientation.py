@@ -1,0 +1,31 @@
+"""Which way a body faces, from the landmarks that were already found."""
+
+import math
+from typing import NamedTuple
+
+from whose.perception.bodies import Body
+from whose.perception.landmarks import SHOULDERS
+
+_FACING = math.radians(50)
+
+
+class Orientation(NamedTuple):
+    turn: float | None
+    """Radians from facing the camera: towards the picture's right is positive, which is anticlockwise from above."""
+    faces_the_camera: bool
+
+    def heading(self, at: tuple[float, float], camera: tuple[float, float]) -> float | None:
+        """On the map, in radians from x towards y, given where the person and the camera are."""
+        if self.turn is None:
+            return None
+        return math.remainder(math.atan2(camera[1] - at[1], camera[0] - at[0]) + self.turn, math.tau)
+
+
+def orientation_of(body: Body) -> Orientation:
+    """The turn is None with neither a pose nor a face."""
+    if body.pose is None:
+        return Orientation(0 if body.face else None, bool(body.face and body.face.is_clear))
+    left, right = SHOULDERS
+    pose = body.pose
+    turn = math.atan2(pose.depths[left] - pose.depths[right], pose.points[left, 0] - pose.points[right, 0])
+    return Orientation(turn, body.face.is_clear if body.face else abs(turn) <= _FACING)

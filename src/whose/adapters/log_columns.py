@@ -13,6 +13,7 @@ from whose.ontology.values import Sighting
 Row = Sequence[Any]
 """A value for each field of a sighting, not yet checked, then the zone if it is written apart from the time."""
 
+FIELDS = Sighting._fields[:8]
 REQUIRED = ("time", "person", "item")
 
 _SPELLINGS = {
@@ -54,7 +55,7 @@ class Columns:
         notes = {field: _meaning(titles[n])[2] for field, n in at.items()}
         self._zone = _zone_in_title(notes["time"]) or _zone_in_title(notes.get("date", ""))
         self._in_percent = notes.get("confidence") == "%"
-        self._plain = itemgetter(*(at.get(field, -1) for field in (*Sighting._fields, "zone")))
+        self._plain = itemgetter(*(at.get(field, -1) for field in (*FIELDS, "zone")))
         self._parts_of_time = itemgetter(at.get("date", -1), at.get("nanoseconds", -1))
         is_plain = not (self._zone or self._in_percent or "date" in at or "nanoseconds" in at)
         self.pick: Callable[[list[Any]], Row] = self._plain if is_plain else self._assembled

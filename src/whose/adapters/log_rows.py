@@ -9,10 +9,9 @@ from functools import lru_cache, partial
 from itertools import chain
 from typing import IO, Any
 
-from whose.adapters.log_columns import REQUIRED, Columns, Row, missing_fields
+from whose.adapters.log_columns import FIELDS, REQUIRED, Columns, Row, missing_fields
 from whose.errors import InputError
 from whose.ontology.names import visible
-from whose.ontology.values import Sighting
 
 LONGEST_LINE = 100_000
 LINES_ABOVE_HEADER = 50
@@ -123,7 +122,7 @@ class LogRows:
 
     def _report_left_out(self) -> None:
         if self._left_out:
-            titles, fields = ", ".join(sorted(self._left_out)), ", ".join(Sighting._fields)
+            titles, fields = ", ".join(sorted(self._left_out)), ", ".join(FIELDS)
             _log.warning("%s: left out %s. The fields are %s.", self._name, titles, fields)
 
 
@@ -150,6 +149,6 @@ def _flattened(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, 
 
 
 def _refuse_lists(row: Row) -> None:
-    for field, value in zip((*Sighting._fields, "zone"), row, strict=True):
+    for field, value in zip((*FIELDS, "zone"), row, strict=True):
         if isinstance(value, list):
             raise InputError(f"the {field} is a list; write one sighting a line, with one value for each field")

@@ -53,7 +53,7 @@ class LogTimes:
                 raise InputError(f"{error}, or name the log's zone with --zone") from None
             else:
                 self._step_to(moment)
-                yield make(Sighting, (moment, *others))
+                yield make(Sighting, (moment, *others, "", None, None))
 
     def _with_order_known(self, first: Untimed, rest: Iterator[Untimed], doubt: InputError) -> Iterator[Untimed]:
         """Read on until a date shows whether the day or the month comes first, then go over those rows again."""

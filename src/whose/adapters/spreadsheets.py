@@ -13,7 +13,8 @@ _GUARD = "'"
 
 
 def write_log(sightings: Iterable[Sighting], file: IO[bytes]) -> None:
-    _write(Sighting._fields, ((local(time).isoformat("T", "milliseconds"), *rest) for time, *rest in sightings), file)
+    rows = ((local(time).isoformat("T", "milliseconds"), *rest[:7]) for time, *rest in sightings)
+    _write(Sighting._fields[:8], rows, file)
 
 
 def write_owners(owners: Iterable[Ownership], file: IO[bytes]) -> None:

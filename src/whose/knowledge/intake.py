@@ -131,8 +131,8 @@ def _check(sightings: list[Sighting]) -> None:
     if not sightings:
         return
     columns: Iterator[set[Any]] = map(set, zip(*sightings, strict=True))
-    times, people, items, categories, _, places, confidences, sensors = columns
-    names = people | items | (categories | places | sensors) - {""}
+    times, people, items, categories, _, places, confidences, sensors, activities, _, _ = columns
+    names = (people | items | categories | places | sensors | activities) - {""}
     if not (
         all(tidy_name(name) == name for name in names)
         and all(0 <= time < LATEST for time in times)

@@ -11,6 +11,7 @@ from whose.errors import InputError
 from whose.ontology.categories import Category
 from whose.ontology.handling import Handling, Whereabouts
 from whose.ontology.names import tidy_name
+from whose.ontology.space import Location
 from whose.ontology.statements import Claim
 from whose.ontology.times import Milliseconds, Time, milliseconds
 
@@ -36,7 +37,10 @@ _RELATIONS: dict[str, Relation] = {
 
 
 class Sighting(NamedTuple):
-    """At this time this person held or wore this item. What was not reported is empty."""
+    """At this time this person held or wore this item, or one of them was seen alone.
+
+    What was not reported is empty.
+    """
 
     time: Milliseconds
     person: str
@@ -46,6 +50,12 @@ class Sighting(NamedTuple):
     place: str = ""
     confidence: float | None = None
     sensor: str = ""
+    activity: str = ""
+    """What the person was doing."""
+    location: Location | None = None
+    """Of the item, or else of the person. An empty one says that the camera did not know where it was."""
+    end: Milliseconds | None = None
+    """Of an activity that began at `time`."""
 
     @classmethod
     def checked(

@@ -46,7 +46,7 @@ class Record:
 
     def add(self, sightings: Sequence[Sighting]) -> Added:
         """Fold them in, in one transaction. Doing it again changes nothing."""
-        filing = _empty_filing()
+        filing, sightings = _empty_filing(), [each for each in sightings if each.person and each.item]
         for reported, rows in self._rows(sightings):
             if any(each.concerns(*reported) for each in self._statements.corrections):
                 for row in rows:
@@ -94,7 +94,7 @@ class Record:
         places = {place: place and id_for("place", place) for place in set(map(attrgetter("place"), sightings))}
         categories = {word: as_words(word) for word in set(map(attrgetter("category"), sightings))}
         rows: dict[Pair, list[Row]] = defaultdict(list)
-        for time, person, item, category, relation, place, confidence, sensor in sightings:
+        for time, person, item, category, relation, place, confidence, sensor, _, _, _ in sightings:
             row = time, sensor and name_key(sensor), "", relation, categories[category], places[place], confidence
             rows[person, item].append(row)
         for (person, item), theirs in rows.items():

@@ -8,11 +8,12 @@ import marshal
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
-from itertools import groupby, islice
+from itertools import groupby, islice, starmap
 from operator import itemgetter
 from pathlib import Path
 
 from whose.errors import StoreError
+from whose.ontology.space import Location
 from whose.ontology.times import MINUTE
 from whose.ontology.values import Sighting
 from whose.store.folder import committed
@@ -49,7 +50,7 @@ class Spool:
             batch: list[Sighting] = []
             for _, runs in groupby(database.execute("SELECT slot, sightings FROM runs ORDER BY slot"), itemgetter(0)):
                 for _, run in runs:
-                    batch += map(Sighting._make, marshal.loads(run))
+                    batch += _unpacked(run)
                 if len(batch) >= BATCH:
                     yield batch
                     batch = []
@@ -64,7 +65,18 @@ def _runs(sightings: Iterable[Sighting]) -> Iterator[tuple[int, int, bytes]]:
     """A row for each sighting would take longer than reading the log did."""
     for slot, together in groupby(sightings, lambda sighting: sighting.time // _SLOT):
         while run := list(islice(together, BATCH)):
-            yield slot, len(run), marshal.dumps(list(map(tuple, run)), _MARSHAL_VERSION)
+            yield slot, len(run), _packed(run)
+
+
+def _packed(run: list[Sighting]) -> bytes:
+    """Marshal takes only plain tuples."""
+    rows = [tuple(each if each.location is None else each._replace(location=each.location[:])) for each in run]  # type: ignore[arg-type]
+    return marshal.dumps(rows, _MARSHAL_VERSION)
+
+
+def _unpacked(run: bytes) -> Iterator[Sighting]:
+    for each in starmap(Sighting, marshal.loads(run)):
+        yield each if each.location is None else each._replace(location=Location(*each.location))
 
 
 @contextmanager

@@ -20,6 +20,8 @@ class Heard(NamedTuple):
     lasts: Milliseconds
     """How long its goals wait for a claim or a report."""
     may_learn: bool
+    facing: str | None = None
+    """Who faces the robot, and so is the likeliest speaker if none is named."""
 
     @classmethod
     def checked(

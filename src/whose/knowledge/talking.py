@@ -18,18 +18,23 @@ from whose.ontology.names import name_key
 from whose.ontology.statements import Alias
 from whose.ontology.times import Milliseconds
 from whose.ontology.values import Goal, Reply
+from whose.query import speakers
 from whose.query.conversation import Conversation
 from whose.query.dialogue import reply_to, urgent_reply
 from whose.query.english.meaning import Signal
 from whose.query.lexicon import Lexicon
-from whose.query.turn import SPEAKER, Home
+from whose.query.turn import Home
 from whose.store import conversations
+from whose.store.directory import Entity
 from whose.store.jobs import SOMEBODY
 from whose.store.requests import NOT_KEPT
 from whose.store.store import Store
 
 _MOST_BELIEFS = 20
 """Kept with one command."""
+_MOST_GOALS = 100
+_UNNAMED = ""
+"""The key of the conversation with whoever the caller does not name."""
 
 _log = logging.getLogger(__name__)
 
@@ -58,11 +63,11 @@ class Talking:
             if not urgent_reply(text, speaker):
                 raise
             heard = heard._replace(request=None)
-        self._talks = {key: talk for key, talk in self._talks.items() if not talk.is_over(now)}
         home = self._home(may_learn=heard.may_learn)
         me = home.lexicon.speaker(speaker) if speaker else None
-        talk = self._talks.setdefault((me.id or name_key(me.name)) if me else "", Conversation(now))
-        before, reply = talk.goals, reply_to(text, speaker, now, home, talk)
+        talk = self._conversation(heard, me)
+        before, reply = talk.goals, reply_to(text, speaker, now, home, talk, heard.facing)
+        me = me or (home.lexicon.speaker(talk.speaker) if talk.speaker else None)
         is_private = OptedOut(self._store).have_a_part_in(me.name if me else None, f"{text} {reply.say}")
         try:
             with self._store.journal.one_commit():
@@ -96,6 +101,21 @@ class Talking:
         }
         conversations.keep(self._store.folder, {key: talk.to_json() for key, talk in kept.items()})
 
+    def _conversation(self, heard: Heard, me: Entity | None) -> Conversation:
+        now, unnamed = heard.time, self._talks.get(_UNNAMED)
+        self._talks = {key: talk for key, talk in self._talks.items() if not talk.is_over(now)}
+        if unnamed and unnamed.is_over(now) and (ids := self._unfinished(unnamed.all_goal_ids)):
+            self._talks[_UNNAMED] = Conversation(now, all_goal_ids=ids)
+        talk = self._talks.setdefault((me.id or name_key(me.name)) if me else _UNNAMED, Conversation(now))
+        unnamed = self._talks.get(_UNNAMED)
+        if me and unnamed and not talk.asked and speakers.answered(heard.text, me, self.lexicon, unnamed) == me:
+            # The caller has come to know who is speaking since the robot asked.
+            talk.request, talk.asked, unnamed.request, unnamed.asked = unnamed.request, unnamed.asked, None, None
+        return talk
+
+    def _unfinished(self, ids: list[int]) -> list[int]:
+        return [job.number for job in map(self._store.jobs.get, dict.fromkeys(ids)) if job and job.is_unfinished]
+
     def _earlier_reply(self, request: str, heard: Heard) -> Reply | None:
         written = self._store.requests.result_of(request, heard.sentence)
         if written == NOT_KEPT:
@@ -116,14 +136,15 @@ class Talking:
         if reply.event and reply.event.kind == "stop":
             utterance = self.lexicon.parse(heard.text)
             is_a_stop = bool(utterance and Signal("stop") in utterance.clauses)
-            stopped = self._dispatch.stop(talk.goal_ids, asker, all_theirs=is_a_stop)
+            ids = [*talk.goal_ids, *(talk.all_goal_ids if is_a_stop else ())]
+            stopped = self._dispatch.stop(ids, asker, all_theirs=is_a_stop)
             reply = replace(reply, event=replace(reply.event, goal_ids=stopped))
         if reply.goals:
-            if not asker and talk.request:
-                asker = next(iter(talk.request.accepted.get(SPEAKER, ())), None)
             if not self._dispatch.renew(talk.goal_ids, before, reply.goals, heard, asker):
                 talk.goal_ids = self._dispatch.give(reply.goals, home.for_places, heard, asker, is_private)
             reply.goal_ids.extend(talk.goal_ids)
+            if not heard.speaker:
+                talk.all_goal_ids = [*talk.all_goal_ids, *talk.goal_ids][-_MOST_GOALS:]
         return reply
 
     def _enter(

@@ -36,6 +36,7 @@ class Request:
     """These two by the key of a question."""
     items_before: list[str] = field(default_factory=list)
     """What "it" meant when it was first said."""
+    speaker: str | None = None
 
     def answered(self, key: str, accepted: list[str], rejected: list[str]) -> "Request":
         def extended(answers: dict[str, list[str]], new: list[str]) -> dict[str, list[str]]:
@@ -65,6 +66,17 @@ class Conversation:
     """Whether nothing has been said since."""
     noted: list[list[int]] = field(default_factory=list)
     """The number and time of each statement that the last sentence made."""
+    speaker: str | None = None
+    """Of the last sentence, if that is known."""
+    is_introduced: bool = False
+    """Whether that sentence only said who they are."""
+    all_goal_ids: list[int] = field(default_factory=list)
+    """Those that may be unfinished, of all that were given with no speaker named."""
+
+    def pass_to(self, speaker: str) -> None:
+        """Somebody else may stop what was asked for, but may not answer for the asker or take their words back."""
+        if self.request and self.request.speaker not in (None, speaker):
+            self.request, self.asked, self.noted = None, None, []
 
     def is_over(self, now: Milliseconds) -> bool:
         return abs(now - self.time) > LASTS

@@ -7,16 +7,17 @@ from dataclasses import replace
 
 from whose.ontology.times import Milliseconds
 from whose.ontology.values import Event, Reply, Status
-from whose.query import answering, cameras, goals, noting, replies
-from whose.query.conversation import Conversation, Request
+from whose.query import answering, cameras, goals, noting, replies, speakers, wording
+from whose.query.conversation import Asked, Conversation, Request
 from whose.query.cypher import to_cypher
 from whose.query.english.meaning import Claim, Clause, Question, Remark, Signal, Step, Utterance, Watching
 from whose.query.english.tokens import Cursor, tokens_of
 from whose.query.english.utterance import parse
 from whose.query.english.watching import touches_on_watching
 from whose.query.sparql import to_sparql
-from whose.query.turn import Halt, Home, Turn
+from whose.query.turn import SPEAKER, Halt, Home, Turn
 from whose.store import telling
+from whose.store.directory import Entity
 
 _UNSUPPORTED = (
     "I didn't understand that. You can say: take my cup, bring me Ann's phone, whose is cup-1, or where is my hat."
@@ -26,23 +27,28 @@ _ABOUT_AN_ACT = re.compile(r"\b(stop|halt|wait|do ?n.?t)\b", re.IGNORECASE)
 _WEIGHTIEST: tuple[Status, ...] = ("goal", "clarify", "answer", "unknown", "noted")
 
 
-def reply_to(sentence: str, speaker: str | None, now: Milliseconds, home: Home, talk: Conversation) -> Reply:
-    utterance = home.lexicon.parse(sentence)
-    me = home.lexicon.speaker(speaker) if speaker else None
+def reply_to(
+    sentence: str, speaker: str | None, now: Milliseconds, home: Home, talk: Conversation, facing: str | None = None
+) -> Reply:
+    lexicon, utterance = home.lexicon, home.lexicon.parse(sentence)
+    if speaker:
+        me: Entity | None = lexicon.speaker(speaker)
+    elif me := speakers.unnamed(utterance, facing, now, lexicon, talk):
+        talk.pass_to(me.id)
+    asker = speakers.answered(sentence, me, lexicon, talk)
     turn, asked = Turn(home, talk, Request(sentence), me, now), talk.asked
-    talk.time, talk.asked = now, None
+    talk.time, talk.asked, talk.speaker, talk.is_introduced = now, None, me.id if me else None, False
+    speaker = speaker or (me.name if me else None)
     signals = {clause.kind for clause in utterance.clauses if isinstance(clause, Signal)} if utterance else set()
     if "help" in signals:
         return _to_a_call_for_help(sentence, speaker)
 
-    if asked and talk.request:
-        with suppress(Halt):
-            if choice := replies.choice_in(turn, sentence, utterance, asked):
-                if home.may_learn:
-                    replies.learn(turn, asked, choice)
-                    home.catch_up()
-                request = talk.request.answered(asked.key, choice.accepted, choice.rejected)
-                return _read_again(replace(turn, request=request))
+    if asker and talk.request:
+        return _read_again(replace(turn, request=talk.request, speaker=asker))
+    if asked and (reply := _to_an_answer(turn, utterance, asked)):
+        return reply
+    if utterance and utterance.speaker and not utterance.clauses:
+        return _to_an_introduction(turn, utterance.speaker)
     has_nothing_to_retract = signals == {"retraction"} and not (talk.goals or talk.noted)
     if not utterance or utterance.clauses == (Signal("yes"),) or has_nothing_to_retract:
         talk.asked = asked
@@ -54,7 +60,8 @@ def reply_to(sentence: str, speaker: str | None, now: Milliseconds, home: Home, 
     takes_back = home.may_learn and signals - {"yes"} and not _ABOUT_AN_ACT.search(sentence)
     undone = _take_back(turn) if takes_back else ""
     if "other" in signals and talk.request:
-        reply = _read_again(replace(turn, request=talk.request.without(talk.items)))
+        me = me or speakers.of_the_request(lexicon, talk)
+        reply = _read_again(replace(turn, request=talk.request.without(talk.items), speaker=me))
     else:
         reply = _read(turn, utterance)
     if event and len(utterance.clauses) == 1 and _may_mean_the_cameras(sentence):
@@ -70,6 +77,28 @@ def urgent_reply(sentence: str, speaker: str | None) -> Reply | None:
     if Signal("stop") in clauses:
         return Reply("noted", "I'm stopping. I can't do more just now.", event=Event("stop", speaker, sentence))
     return None
+
+
+def _to_an_answer(turn: Turn, utterance: Utterance | None, asked: Asked) -> Reply | None:
+    """None if the sentence is something new."""
+    home, request = turn.home, turn.talk.request
+    # Whoever faces the robot by now need not be who asked.
+    me = None if asked.key == SPEAKER else turn.speaker or speakers.of_the_request(home.lexicon, turn.talk)
+    turn = replace(turn, speaker=me)
+    with suppress(Halt):
+        if request and (choice := replies.choice_in(turn, turn.request.sentence, utterance, asked)):
+            if home.may_learn:
+                replies.learn(turn, asked, choice)
+                home.catch_up()
+            return _read_again(replace(turn, request=request.answered(asked.key, choice.accepted, choice.rejected)))
+    return None
+
+
+def _to_an_introduction(turn: Turn, name: str) -> Reply:
+    if not turn.speaker or turn.speaker not in turn.home.lexicon.called("person", name):
+        return Reply("unsupported", _UNSUPPORTED)
+    turn.talk.is_introduced = True
+    return Reply("noted", f"Hello, {wording.person(turn.speaker.name, None)}.")
 
 
 def _to_a_call_for_help(sentence: str, speaker: str | None) -> Reply:
@@ -121,6 +150,7 @@ def _read(turn: Turn, utterance: Utterance) -> Reply:
         for write in turn.writes:
             write()
         reply = _joined(parts) if parts else Reply("noted", "All right.")
+    talk.speaker = turn.request.speaker = turn.speaker.id if turn.speaker else None
     talk.noted = [[entry.number, entry.time] for entry in statements.entries[known:]]
     talk.goals, talk.is_about_goals = reply.goals or talk.goals, bool(reply.goals)
     return replace(reply, sparql=to_sparql(turn.pattern), cypher=to_cypher(turn.pattern)) if turn.pattern else reply

@@ -173,6 +173,8 @@ class Utterance(NamedTuple):
     clauses: tuple[Clause, ...]
     addressee: str = ""
     """A name that it begins with, which may be the robot's or somebody else's."""
+    speaker: str = ""
+    """The name in `it's Ann`."""
 
     @property
     def steps(self) -> list[Step]:

@@ -3,6 +3,7 @@
 from whose.errors import InputError
 from whose.query.english import adjuncts, phrases, words
 from whose.query.english.commands import command, gapped, skip_request
+from whose.query.english.introductions import introduction
 from whose.query.english.meaning import (
     HER,
     HIM,
@@ -56,6 +57,9 @@ def parse(sentence: str, names: Names | None = None) -> Utterance | None:
     cursor = Cursor(tokens_of(sentence, names or {}))
     if calls_for_help(cursor):
         return Utterance((Signal("help"),))
+    if (name := introduction(cursor)) and (utterance := _utterance(cursor)):
+        return utterance._replace(speaker=name)
+    cursor.at = 0
     if utterance := _utterance(cursor):
         return utterance
     cursor.at = 0

@@ -12,17 +12,16 @@ from typing import IO, TYPE_CHECKING, Any
 
 from whose.adapters import files
 from whose.adapters.logs import Log, read_log
-from whose.errors import StoreError, UnreachableError
+from whose.errors import UnreachableError
 from whose.knowledge.cameras import Camera, Focus, Wishes
+from whose.knowledge.conversing import Conversing
 from whose.knowledge.copies import Copies, Format, format_for
 from whose.knowledge.extras import needing_speech, needing_vision
-from whose.knowledge.heard import Heard
 from whose.knowledge.intake import Intake
 from whose.knowledge.link import link_to
 from whose.knowledge.operations import operation
 from whose.knowledge.queries import Queries
 from whose.knowledge.registry import Registry
-from whose.knowledge.robots import ForRobots
 from whose.ontology import times
 from whose.ontology.categories import Category, Definition
 from whose.ontology.days import Period, When
@@ -42,7 +41,6 @@ from whose.ontology.values import (
     Question,
     Reason,
     Relation,
-    Reply,
     Sighting,
     Statement,
     Watched,
@@ -60,7 +58,7 @@ if TYPE_CHECKING:
     from whose.perception.attention import RoomMap
 
 
-class KnowledgeBase(ForRobots):
+class KnowledgeBase(Conversing):
     """Who owns what in one home: the one kept in `folder`, or that of the service at this address, given its `token`.
 
     One program has a folder open at a time. If that one is serving, another works through it, and otherwise waits
@@ -367,28 +365,6 @@ class KnowledgeBase(ForRobots):
         with self._turn() as home:
             return home.answers.questions(limit)
 
-    def ask(
-        self,
-        text: str,
-        *,
-        speaker: str | None = None,
-        at: Time | None = None,
-        request: str | None = None,
-        lasts: timedelta | str | None = None,
-        learn: bool = True,
-    ) -> Reply:
-        """Reply to a command or question that `speaker` says now, or at the time `at`.
-
-        A retry with the same `request` key gets the first reply. Goals expire when they have had no news for as long as
-        `lasts` says. Without `learn`, a sentence that would store something is refused.
-        """
-        try:
-            reply = self._ask(text, speaker, at, request, lasts, learn)
-        except StoreError as error:
-            reply = _if_urgent(text, speaker, error)
-        self._announce(reply)
-        return reply
-
     def on_event(self, listener: Callable[[Event], object]) -> None:
         """Have `listener` called with each call for help and each stop, before `ask` returns."""
         self._listeners.append(listener)
@@ -437,24 +413,6 @@ class KnowledgeBase(ForRobots):
             self._copies.restore(file)
 
     @operation("writes")
-    def _ask(
-        self,
-        text: str,
-        speaker: str | None = None,
-        at: Time | None = None,
-        request: str | None = None,
-        lasts: timedelta | str | None = None,
-        learn: bool = True,
-    ) -> Reply:
-        """Reply to a command or question. A retry with the same `request` key gets the first reply."""
-        heard = Heard.checked(text, speaker, at, request, lasts, learn)
-        try:
-            with self._turn() as home:
-                return home.talking.reply(heard)
-        except StoreError as error:
-            return _if_urgent(text, speaker, error)
-
-    @operation("writes")
     def _opt_out(self, person: str) -> PrivacyRule:
         """Erase a person for good, and learn nothing of them again."""
         return self._opt_out_here(person, None)
@@ -501,11 +459,3 @@ class KnowledgeBase(ForRobots):
         with needing_vision():
             from whose.knowledge.enrolling import Enrolment
         return Enrolment(self._registry, self._models)
-
-
-def _if_urgent(text: str, speaker: str | None, error: StoreError) -> Reply:
-    from whose.query.dialogue import urgent_reply
-
-    if reply := urgent_reply(text, speaker):
-        return reply
-    raise error

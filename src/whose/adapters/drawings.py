@@ -3,7 +3,7 @@
 import io
 import os
 import subprocess
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from functools import lru_cache
 from itertools import cycle
@@ -18,7 +18,7 @@ from whose.adapters import files
 from whose.errors import InputError
 from whose.ontology.documents import Document
 from whose.perception.bodies import Body
-from whose.perception.geometry import Box, Floats, Image, fitted
+from whose.perception.geometry import Box, Floats, Image, Mask, fitted
 
 COLOURS = "#ffb000", "#56b4e9", "#2fd6a3", "#ff7fbf", "#f0e442", "#b39dff"
 
@@ -31,10 +31,10 @@ _IN_NO_FONT = "\U0010ffff"
 _BONES = [(11, 12), (11, 23), (12, 24), (23, 24), *((n, n + 2) for n in (11, 12, 13, 14, 23, 24, 25, 26))]
 
 
-def check_target(to: str | os.PathLike[str]) -> None:
+def check_target(to: str | os.PathLike[str], endings: Collection[str] = (".jpeg", ".jpg", ".png")) -> None:
     """A slip must not replace a photo with its drawing."""
-    if (path := Path(to).expanduser()).suffix.lower() not in _FORMATS:
-        raise InputError(f"cannot draw to {to}; end its name with .jpg or .png")
+    if (path := Path(to).expanduser()).suffix.lower() not in endings:
+        raise InputError(f"cannot draw to {to}; end its name with {' or '.join(endings)}")
     if path.exists():
         with suppress(OSError, Pillow.DecompressionBombError), Pillow.open(path) as earlier:
             if earlier.info.get("comment") in (_SIGNATURE, _SIGNATURE.encode()):
@@ -54,10 +54,21 @@ def draw(
         canvas.box(box, colours[body])
     for body, box, label in labelled:
         canvas.label(label, box, colours[body])
+    _save(canvas.picture, to)
 
+
+def save_mask(mask: Mask | None, to: str | os.PathLike[str]) -> None:
+    """With none, an earlier one goes, or it would be taken for this one. `check_target` comes first."""
+    if mask is None:
+        Path(to).expanduser().unlink(missing_ok=True)
+    else:
+        _save(Pillow.fromarray(mask.astype(np.uint8) * 255), to)
+
+
+def _save(picture: Pillow.Image, to: str | os.PathLike[str]) -> None:
     form, text = _FORMATS[Path(to).suffix.lower()], PngImagePlugin.PngInfo()
     text.add_text("comment", _SIGNATURE)
-    canvas.picture.save(file := io.BytesIO(), form, quality=90, comment=_SIGNATURE, pnginfo=text)
+    picture.save(file := io.BytesIO(), form, quality=90, comment=_SIGNATURE, pnginfo=text)
     file.seek(0)
     files.save(Document(f"image/{form}", file), to)
 

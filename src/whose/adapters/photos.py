@@ -19,13 +19,38 @@ from PIL import ImageCms, ImageOps, UnidentifiedImageError
 from whose.errors import InputError
 from whose.perception.geometry import Depth, Image
 
-PlainPhoto = str | os.PathLike[str] | Image
-
 MOST_PIXELS = 120_000_000
+MOST_PIXELS_SENT = 16_000_000
 
 _MILLIMETRES = 1000
 
 pi_heif.register_heif_opener()
+
+
+class Sent(io.BytesIO):
+    """A file that came over the network. Only the two plainest decoders are let near it."""
+
+    def __init__(self, label: str, content: bytes) -> None:
+        super().__init__(content)
+        self._label = label
+        try:
+            with Pillow.open(io.BytesIO(content), formats=("JPEG", "PNG")) as picture:
+                if picture.width * picture.height > MOST_PIXELS_SENT:
+                    raise Pillow.DecompressionBombError
+        except Pillow.DecompressionBombError:
+            raise InputError(f"{label} has over {MOST_PIXELS_SENT:,} pixels; scale it down") from None
+        except (OSError, SyntaxError, ValueError):
+            raise InputError(f"{label} is no JPEG or PNG; send the bytes of such a file, in base64") from None
+
+    def __str__(self) -> str:
+        return self._label
+
+    def as_a_photo(self) -> Image:
+        return _from_file(self)
+
+
+PlainPhoto = str | os.PathLike[str] | Image
+_File = str | os.PathLike[str] | Sent
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +62,20 @@ class DepthPhoto:
     """For each pixel of the upright photo: metres as floats, or millimetres as uint16. 0 or NaN where unknown."""
     focal_length: float
     """In pixels of the photo."""
+
+    @classmethod
+    def from_files(
+        cls, photo: PlainPhoto, depth: _File, focal_length: float, units_per_metre: float = _MILLIMETRES
+    ) -> "DepthPhoto":
+        """`depth` is a grey picture of 16 bits or more, such as a PNG."""
+        try:
+            with Pillow.open(depth) as picture:
+                is_depth, levels = picture.mode.startswith(("I", "F")), np.asarray(picture)
+        except (OSError, SyntaxError, ValueError, Pillow.DecompressionBombError):
+            raise InputError(f"{depth} is not a depth map that can be read; save it as a 16-bit PNG") from None
+        if not is_depth:
+            raise InputError(f"{depth} is a picture of depth, not its values; save them as a 16-bit grey PNG")
+        return cls(photo, np.maximum(levels.astype(np.float32), 0) / units_per_metre, focal_length)
 
     def __post_init__(self) -> None:
         depth = self.depth
@@ -92,7 +131,7 @@ def _from_array(array: object) -> Image:
     raise InputError(f"a photo is a path, or an array of rows x columns of uint8 grey, RGB or RGBA, not {_kind(array)}")
 
 
-def _from_file(path: str | os.PathLike[str]) -> Image:
+def _from_file(path: _File) -> Image:
     try:
         with warnings.catch_warnings():
             # Pillow warns of sizes that we allow, and of damaged metadata that we do not use.

@@ -45,9 +45,9 @@ _log = logging.getLogger(__name__)
 class Enrolment:
     """For one call: it has the home's looks as they were when it was made."""
 
-    def __init__(self, registry: Registry, models: Models) -> None:
+    def __init__(self, registry: Registry, models: Models, known: KnownLooks | None = None) -> None:
         self._registry, self._models = registry, models
-        self._known = KnownLooks(registry, models)
+        self._known = known or KnownLooks(registry, models)
 
     def enroll(self, name: str, photos: Photo | Sequence[Photo], category: str | None, merge: Merge) -> None:
         name, category = tidy_name(name), optional_name(category, "category")

@@ -24,6 +24,8 @@ class Cutout:
     """Gains that undo the colour of the light."""
     metres: tuple[float, float] = _UNKNOWN_SIZE
     """Its length and breadth as seen."""
+    square: Box | None = None
+    """What it shows of the picture that it was cut from."""
 
     @classmethod
     def of(cls, image: Image, region: Box, mask: Mask, depth: Depth | None = None) -> "Cutout":
@@ -36,7 +38,16 @@ class Cutout:
         in_mask = Box.around(region.locate(square.corners) / per_pixel)
         enlarged = cut_out(mask.astype(np.uint8) * np.uint8(255), in_mask, SIZE, beyond=(0,)) > 127
         metres = _real_size(region.place((pixels + 0.5) * per_pixel), depth) if depth else _UNKNOWN_SIZE
-        return cls(cut_out(image, square, SIZE), enlarged, white_balance(image), metres)
+        return cls(cut_out(image, square, SIZE), enlarged, white_balance(image), metres, square)
+
+    def mask_in(self, image: Image) -> Mask:
+        """Its pixels in the picture that it was cut from."""
+        assert self.square
+        scale = self.square.size / SIZE
+        warp = np.array([[scale, 0, self.square.x1], [0, scale, self.square.y1]])
+        # OpenCV counts from the middles of pixels, and a box from their corners.
+        warp[:, 2] += (scale - 1) / 2
+        return np.asarray(cv2.warpAffine(self.mask.astype(np.uint8) * 255, warp, image.shape[1::-1]) > 127)
 
     def alone(self) -> Image:
         """On grey. The outline is kept whole, as it shows the shape."""

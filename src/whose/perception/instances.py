@@ -1,10 +1,14 @@
 """The known things, with a classifier for each category."""
 
+from collections import Counter
 from collections.abc import Mapping
 
 from whose.perception.gallery import Gallery
 from whose.perception.geometry import Floats, Views
 from whose.perception.likeness import Likeness
+
+_MOST_IN_ONE = 16
+"""Things in one classifier. The time to fit one grows with the square of its views."""
 
 
 class Instances:
@@ -12,17 +16,20 @@ class Instances:
 
     def __init__(self, gallery: Gallery) -> None:
         self.gallery = gallery
-        self._by_category: dict[str, Likeness] = {}
+        self._built: dict[tuple[str, int], Likeness] = {}
 
     def distances(self, views: Views, categories: Mapping[str, str]) -> dict[str, float]:
         """To each of the things whose `categories` are given, by id."""
-        groups: dict[str, dict[str, Floats]] = {}
+        groups: dict[tuple[str, int], dict[str, Floats]] = {}
+        counts: Counter[str] = Counter()
         for item in sorted(categories.keys() & self.gallery.views.keys()):
-            groups.setdefault(categories[item], {})[item] = self.gallery.views[item]
+            category = categories[item]
+            groups.setdefault((category, counts[category] // _MOST_IN_ONE), {})[item] = self.gallery.views[item]
+            counts[category] += 1
         return {item: d for group in groups.items() for item, d in self._likeness(*group).distances(views).items()}
 
-    def _likeness(self, category: str, known: dict[str, Floats]) -> Likeness:
-        built = self._by_category.get(category)
+    def _likeness(self, group: tuple[str, int], known: dict[str, Floats]) -> Likeness:
+        built = self._built.get(group)
         if not built or built.known.keys() != known.keys() or any(built.known[i] is not known[i] for i in known):
-            built = self._by_category[category] = Likeness(known)
+            built = self._built[group] = Likeness(known)
         return built

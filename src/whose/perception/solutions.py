@@ -11,17 +11,19 @@ import numpy as np
 
 from whose.perception.geometry import Floats, Image
 
+_ONE_AT_A_TIME = threading.RLock()
+"""For all the models together: each call swaps the process's warning filters, and may swap its standard error."""
+
 
 class Solution:
     def __init__(self, build: Callable[[], Any]) -> None:
-        self._lock = threading.Lock()
         self._has_found = False
-        with _native_log_hidden():
+        with _ONE_AT_A_TIME, _native_log_hidden():
             self._model = build()
             self(np.zeros((64, 64, 3), np.uint8))
 
     def __call__(self, image: Image) -> Any:
-        with self._lock, warnings.catch_warnings(), nullcontext() if self._has_found else _native_log_hidden():
+        with _ONE_AT_A_TIME, warnings.catch_warnings(), nullcontext() if self._has_found else _native_log_hidden():
             warnings.filterwarnings("ignore", module="google.protobuf")
             found = self._model.process(image)
             self._has_found |= bool(getattr(found, found._fields[0]))

@@ -1,6 +1,6 @@
 """What a single photo shows. With no track to go by, a find must hold at two scales."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -19,22 +19,38 @@ from whose.perception.geometry import Box, Depth, Image
 from whose.perception.landmarks import load_landmarker
 
 
-class Burden(NamedTuple):
-    body: Body
+class Find(NamedTuple):
+    """A thing, with the body that carries it if one does."""
+
+    body: Body | None
     category: str
-    relation: Relation
+    relation: Relation | None
     box: Box
     confidence: float
 
 
-def carried_in(image: Image, scene: Scene, eyes: Eyes) -> list[Burden]:
-    kept: list[Burden] = []
+def carried_in(image: Image, scene: Scene, eyes: Eyes) -> list[Find]:
+    kept: list[Find] = []
     for each in sorted(_detected(image, scene, eyes), key=lambda each: -each.confidence):
         if not any(other.body is each.body and _is_found_twice(each, other, eyes.categories) for other in kept):
             kept.append(each)
     return kept + [
-        Burden(each.body, each.category, "wears", each.box, each.confidence) for each in scene.worn if each.is_there
+        Find(each.body, each.category, "wears", each.box, each.confidence) for each in scene.worn if each.is_there
     ]
+
+
+def others_in(scene: Scene, eyes: Eyes, carried: Sequence[Find]) -> list[Find]:
+    """What stands about, and what is in a hand but too unclear to be `carried`. One scale is enough for these."""
+    kept: list[Find] = []
+    for thing in scene.things:
+        looks = [thing.votes, *thing.also]
+        if not (category := eyes.categories.leader(mean_votes(looks))):
+            continue
+        body, relation = (thing.hold.body, thing.hold.relation) if thing.hold else (None, None)
+        find = Find(body, category, relation, thing.box, max(sum(votes.values()) for votes in looks))
+        if find.confidence >= eyes.enough and not any(_is_a_part(find, other) for other in (*carried, *kept)):
+            kept.append(find)
+    return kept
 
 
 def main_thing(
@@ -52,7 +68,7 @@ def main_thing(
     return replace(cutout, balance=np.ones(3, np.float32))
 
 
-def _detected(image: Image, scene: Scene, eyes: Eyes) -> Iterator[Burden]:
+def _detected(image: Image, scene: Scene, eyes: Eyes) -> Iterator[Find]:
     held = [(thing, thing.hold) for thing in scene.things if thing.hold and sum(thing.votes.values()) >= eyes.enough]
     close_ups = [CloseUp.of(image, thing.box) for thing, _ in held]
     for (thing, hold), close_up, second in zip(held, close_ups, eyes.second_look(close_ups), strict=True):
@@ -61,12 +77,17 @@ def _detected(image: Image, scene: Scene, eyes: Eyes) -> Iterator[Burden]:
             continue
         confidence = sorted(eyes.categories.support(votes, category) for votes in looks)[-2]
         if category != ROOT and confidence >= eyes.enough:
-            yield Burden(hold.body, category, hold.relation, thing.box, confidence)
+            yield Find(hold.body, category, hold.relation, thing.box, confidence)
         elif category == ROOT and confidence >= eyes.enough and hold.relation == "holds":
             (opinion,) = eyes.second_opinion([close_up])
-            yield Burden(hold.body, eyes.categories.refined(category, opinion), "holds", thing.box, confidence)
+            yield Find(hold.body, eyes.categories.refined(category, opinion), "holds", thing.box, confidence)
 
 
-def _is_found_twice(one: Burden, other: Burden, categories: Categories) -> bool:
+def _is_found_twice(one: Find, other: Find, categories: Categories) -> bool:
     is_alike = categories.support({one.category: 1}, other.category) > 0
     return is_alike and max(one.box.inside(other.box), other.box.inside(one.box)) > 0.3
+
+
+def _is_a_part(one: Find, other: Find) -> bool:
+    """As a cup's handle, found on its own. A cup on a tray is of another category, and much smaller."""
+    return one.box.iou(other.box) > 0.5 or (one.category == other.category and one.box.inside(other.box) > 0.9)

@@ -1,0 +1,99 @@
+"""The part of `KnowledgeBase` that looks for an item in a camera's view."""
+
+import os
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from whose.errors import InputError
+from whose.knowledge.extras import needing_vision
+from whose.knowledge.operations import Front, operation
+from whose.knowledge.registry import Registry
+from whose.ontology.values import required_name
+from whose.perception.models import Models
+
+if TYPE_CHECKING:
+    from whose.adapters.photos import Photo
+    from whose.knowledge.surveying import Surveyor
+    from whose.ontology.located import Located, Sought
+    from whose.perception.attention import Calibration
+    from whose.perception.surveys import Picture
+
+_Matrix = list[list[float]]
+
+
+class Looking(Front):
+    _models: Models
+
+    def locate(
+        self,
+        item: str,
+        photo: "Photo | None" = None,
+        *,
+        calibration: "Calibration | None" = None,
+        save_mask: str | os.PathLike[str] | None = None,
+    ) -> "Located":
+        """Find that very item in a photo, or with none in what the cameras of a running `watch` see now.
+
+        A `DepthPhoto` also gives its position: on the map if a `calibration` says where the camera was, and otherwise
+        in the camera's axes. `save_mask` is a PNG file for the mask.
+        """
+        if save_mask is not None:
+            with needing_vision():
+                from whose.adapters import drawings
+            drawings.check_target(save_mask, [".png"])
+        if photo is not None:
+            with needing_vision():
+                from whose.knowledge.pictures import picture_of
+            located = self._locate_here(item, picture_of(photo, calibration))
+        elif calibration is not None:
+            raise InputError("a calibration belongs to a photo; give the photo too, or neither")
+        else:
+            located = self._locate_here(item, None) if self._link.live.now() else self._locate(item)
+        if save_mask is not None:
+            drawings.save_mask(located.mask.array if located.mask else None, save_mask)
+        return located
+
+    @operation("adds", slow=True)
+    def _locate(
+        self,
+        item: str,
+        photo: bytes | None = None,
+        depth: bytes | None = None,
+        focal_length: float | None = None,
+        intrinsics: _Matrix | None = None,
+        pose: _Matrix | None = None,
+    ) -> "Located":
+        """Find that very item in a JPEG or PNG `photo`, or with none in what this service's cameras see now.
+
+        `depth` is a 16-bit PNG in millimetres, and needs the `focal_length` in pixels or the 3x3 `intrinsics`. The 4x4
+        `pose` leads from the camera to the map. Nothing is stored, but a token that only reads is not given looks.
+        """
+        if photo is None:
+            if any(each is not None for each in (depth, focal_length, intrinsics, pose)):
+                raise InputError("depth and a camera's numbers belong to a photo; send the photo too")
+            return self._locate_here(item, None)
+        with needing_vision():
+            from whose.knowledge.pictures import sent_picture
+        return self._locate_here(item, sent_picture(photo, depth, focal_length, intrinsics, pose))
+
+    @operation("reads", public=False)
+    def _sought(self, item: str) -> "Sought":
+        from whose.ontology.located import Sought
+
+        with self._turn() as home:
+            found = home.store.directory.one_called(required_name(item, "item"), ["item"])
+            category, _ = home.store.beliefs.owners[found.id]
+            return Sought(found.id, found.name, category, {})
+
+    def _locate_here(self, item: str, picture: "Picture | None") -> "Located":
+        sought, surveyor = self._sought(item), self._surveyor
+        from whose.knowledge.locating import locate
+
+        with surveyor.known() as known:
+            return locate(sought, surveyor.live_pictures() if picture is None else [picture], known, self._models)
+
+    @cached_property
+    def _surveyor(self) -> "Surveyor":
+        with needing_vision():
+            from whose.knowledge.surveying import Surveyor
+        return Surveyor(Registry(self._link), self._link.live, self._models)

@@ -18,6 +18,7 @@ from whose.store.property_graph import (
     EDGE_PROPERTIES,
     EPISODE_EDGES,
     PROPERTIES,
+    STAY_EDGES,
     Part,
     Properties,
 )
@@ -51,7 +52,9 @@ _MATCH_ENDS = "MATCH (n:Whose {whoseHome: $home, iri: row.source}) MATCH (m:Whos
 _RETURN_EDGE = "RETURN row.part, type(e), n.iri, m.iri, properties(e)"
 
 _READ_NODES = f"MATCH {_NODE_OF_PART} RETURN row.part, n.iri, properties(n)"
-_READ_EDGES = f"MATCH {_NODE_OF_PART}-[e:{'|'.join([*BELIEF_EDGES, *EPISODE_EDGES])} {_MARKS}]->(m) {_RETURN_EDGE}"
+_READ_EDGES = (
+    f"MATCH {_NODE_OF_PART}-[e:{'|'.join([*BELIEF_EDGES, *EPISODE_EDGES, *STAY_EDGES])} {_MARKS}]->(m) {_RETURN_EDGE}"
+)
 _READ_CYCLE_EDGES = f"MATCH (n)-[e:{CYCLE_EDGE} {_MARKS}]->(m) {_RETURN_EDGE}"
 _READ_ATTACHED_PARTS = f"MATCH {_NODE}-[e]-() WHERE e.whoseHome = $home RETURN DISTINCT e.whosePart"
 _DELETE_SOME_ATTACHED = f"MATCH {_NODE}-[e]-() WITH DISTINCT e LIMIT {_ROWS_A_TRANSACTION} DELETE e RETURN count(*)"

@@ -13,6 +13,7 @@ from whose.ontology.categories import Category, Definition, Vocabulary
 from whose.ontology.days import Day, day_of, zone_mark
 from whose.ontology.names import as_words
 from whose.ontology.statements import Claim, Mark, Placing, Role
+from whose.ontology.stays import Subject
 from whose.ontology.terms import ONTOLOGY_FILE
 from whose.ontology.times import Milliseconds
 from whose.ontology.values import Cause, Guess, ItemRecord, Use
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
 WEEKS_WEIGHED = 11
 """A belief rests on this many of the item's newest weeks with an episode, so its cost does not grow with history."""
 
+_WEEKS_ALONE = 2
+"""And its place on this many of the newest in which it was seen alone."""
 _REASONING_VERSION = 3
 """Raise it when the reasoning changes, so that stored beliefs are made again."""
 _ITEMS_PER_CHANGE = 100
@@ -83,7 +86,7 @@ class Learner:
         """By item, its category and the guess from what had been seen and claimed by then."""
         items = (item.id for item in self._store.directory.all("item"))
         records = self._records(items, self._store.look_alikes.by_item(), time)
-        records = [record for record in records if record.uses or record.claims]
+        records = [record for record in records if record.uses or record.claims or record.stays]
         reasoner = self._reasoner()
         habits = reasoner.habits(records, _open_day_of(records))
         return {
@@ -175,15 +178,20 @@ class Learner:
         return [self._record(each, until)._replace(look_alikes=alike.get(each.id, ())) for each in present]
 
     def _record(self, item: Entity, until: Milliseconds | None = None) -> ItemRecord:
-        uses = self._store.record.uses
+        uses, stays = self._store.record.uses, self._store.record.stays
         newest = uses.newest(item.id, WEEKS_WEIGHED, until)
         claims = [claim for claim in self.claims(item.id) if until is None or claim.time <= until]
         parts = self._store.directory.with_merged(item)
         enrolled_as = next(filter(None, (each.enrolled_as for each in parts)), None)
-        once_seen_as = () if any(use.category for use in newest) else uses.categories(item.id)
+        alone = stays.newest(Subject("item", item.id), _WEEKS_ALONE, until)
+        once_seen_as: Sequence[str] = ()
+        if not any(use.category for use in newest):
+            lately = [node.report.category for node in alone if node.report.category]
+            once_seen_as = uses.categories(item.id) or lately or (stays.categories(item.id) if alone else ())
         placings = [(each.time, each.place) for each in self._store.statements.about(item.id, Placing)]
         handling = self._store.handlings.of(parts)
-        return ItemRecord(item.id, item.name, newest, claims, enrolled_as, once_seen_as, placings, handling=handling)
+        lain = [node.as_stay() for node in alone]
+        return ItemRecord(item.id, item.name, newest, claims, enrolled_as, once_seen_as, placings, (), handling, lain)
 
     def _reasoner(self) -> "Reasoner":
         from whose.reasoning.beliefs import Reasoner

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from whose.ontology.space import Location
 from whose.ontology.times import Milliseconds
 
 
@@ -33,3 +34,7 @@ class Whereabouts(NamedTuple):
     """Whether a robot was the last to have it or see it."""
     time: Milliseconds = 0
     """Of the newest evidence."""
+    location: Location | None = None
+    """Only if the newest evidence is a sighting that has one. So its time is `time`."""
+    seen_alone: Milliseconds = 0
+    """When it was last seen with nobody."""

@@ -13,6 +13,7 @@ from whose.ontology.handling import Handling, Whereabouts
 from whose.ontology.names import tidy_name
 from whose.ontology.space import Location
 from whose.ontology.statements import Claim
+from whose.ontology.stays import Stay
 from whose.ontology.times import Milliseconds, Time, milliseconds
 
 Relation = Literal["holds", "wears"]
@@ -53,9 +54,9 @@ class Sighting(NamedTuple):
     activity: str = ""
     """What the person was doing."""
     location: Location | None = None
-    """Of the item, or else of the person. An empty one says that the camera did not know where it was."""
+    """Of the item, or else of the person."""
     end: Milliseconds | None = None
-    """Of an activity that began at `time`."""
+    """Of an activity or a stay that began at `time`."""
 
     @classmethod
     def checked(
@@ -94,6 +95,8 @@ class Use(NamedTuple):
     placed: tuple[Milliseconds, str] | None = None
     """The last place that it names, after the time at which it does."""
     category: str = ""
+    location: Location | None = None
+    """That of its last sighting."""
 
 
 class ItemRecord(NamedTuple):
@@ -106,11 +109,13 @@ class ItemRecord(NamedTuple):
     claims: Sequence[Claim] = ()
     enrolled_as: str | None = None
     once_seen_as: Sequence[str] = ()
-    """The categories that any episode names, if none of `uses` does."""
+    """The categories that any sighting names, if none of `uses` does."""
     placings: Sequence[tuple[Milliseconds, str]] = ()
     """When somebody said where it is, and where."""
     look_alikes: Sequence[str] = ()
     handling: Handling = Handling()
+    stays: Sequence[Stay] = ()
+    """Where it was seen alone, in no order. They say nothing of ownership."""
 
 
 @dataclass(frozen=True)

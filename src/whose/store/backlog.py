@@ -38,6 +38,8 @@ class Backlog:
     def __init__(self, graph: Graph) -> None:
         self.unfiled = Marks(graph, "needsRefiling")
         """Items whose episodes are older than the corrections."""
+        self.uncut = Marks(graph, "needsCutting")
+        """Items and people whose stays are older than the corrections."""
         self.unlearned = Marks(graph, "needsLearning")
         """Items whose beliefs are older than their record."""
         self.changed_days = Marks(graph, "changedOn")

@@ -8,12 +8,12 @@ from whose.ontology.categories import Category
 from whose.ontology.handling import Whereabouts
 from whose.ontology.times import Milliseconds
 from whose.ontology.values import Belief, Guess
-from whose.store import rdf
+from whose.store import locations, rdf
 from whose.store.graph import Graph
 
 _OF_THE_GUESS = ("category", "sharedWeight", "stated", "looksLike")
-_OF_ITS_WHEREABOUTS = ("lastSeenIn", "placedAt", "carriedBy", "handedTo", "missingFrom")
-_OF_THE_ITEM = (*_OF_THE_GUESS, *_OF_ITS_WHEREABOUTS, "lastSeenWith", "lastSeenAt")
+_OF_ITS_WHEREABOUTS = ("lastSeenIn", "placedAt", "carriedBy", "handedTo", "missingFrom", "lastSeenAloneAt")
+_OF_THE_ITEM = (*_OF_THE_GUESS, *_OF_ITS_WHEREABOUTS, *locations.PROPERTIES, "lastSeenWith", "lastSeenAt")
 _TOWARDS_THE_ITEM = ("whose:ownsInstance", "schema:owns", "whose:mayOwn", "whose:shares", "whose:disputes")
 _MOST_READ_SINGLY = 4
 
@@ -163,7 +163,9 @@ def _whereabouts(where: Whereabouts) -> list[str]:
         facts.append(f"whose:carriedBy {rdf.text(where.carried_by)}")
     if where.handed_to:
         facts.append(f"whose:handedTo {rdf.node('person', where.handed_to)}")
-    return facts
+    if where.seen_alone:
+        facts.append(f"whose:lastSeenAloneAt {rdf.date_time(where.seen_alone)}")
+    return facts + locations.facts(where.location)
 
 
 def _guess(found: Mapping[str, list[str]]) -> Guess:

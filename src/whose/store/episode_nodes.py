@@ -12,7 +12,7 @@ from whose.ontology.days import WEEK
 from whose.ontology.statements import NOBODY
 from whose.ontology.times import Milliseconds
 from whose.ontology.values import Use
-from whose.store import rdf
+from whose.store import locations, rdf
 from whose.store.episodes import NEVER_NAMED, Episode, Mention, Row, unpack
 from whose.store.graph import Graph, Readable
 
@@ -36,7 +36,8 @@ class Filed(NamedTuple):
     def as_use(self) -> Use:
         episode = self.episode
         placed = episode.place if episode.place[1] else None
-        return Use(episode.start, episode.end, self.person, episode.relation, placed, episode.category[1])
+        location = locations.from_text(episode.location)
+        return Use(episode.start, episode.end, self.person, episode.relation, placed, episode.category[1], location)
 
     def facts(self) -> list[str]:
         """Withdrawn sightings are kept for an undo, but they are nobody's and no observation."""
@@ -54,6 +55,8 @@ class Filed(NamedTuple):
             facts.append("a whose:Withdrawn")
         else:
             facts += [f"a {rdf.classes('Episode')}", f"whose:person {rdf.node('person', person)}"]
+        if episode.location:
+            facts.append(f"whose:location {rdf.text(episode.location)}")
         for (time, name), what, when in (
             (episode.category, "seenAs", "seenAsAt"),
             (episode.place, "place", "placedAt"),
@@ -93,7 +96,7 @@ def read(graph: Graph, iri: str) -> Filed:
 
 def read_all(graph: Graph, item: str) -> Iterator[Filed]:
     rows = defaultdict(list)
-    query = f"SELECT ?it ?p ?o {{ ?it sosa:hasFeatureOfInterest {rdf.node('item', item)} ; ?p ?o }}"
+    query = f"SELECT ?it ?p ?o {{ ?it sosa:hasFeatureOfInterest {rdf.node('item', item)} ; whose:relation [] ; ?p ?o }}"
     for iri, *row in graph.select(query):
         rows[iri].append(row)
     return starmap(_filed, rows.items())
@@ -126,5 +129,6 @@ def _filed(iri: str, rows: list[list[str]]) -> Filed:
         category=mention(facts["seenAs"], facts["seenAsAt"]),
         place=mention(map(rdf.id_of, facts["place"]), facts["placedAt"]),
         packs=frozenset(facts["sightings"]),
+        location="".join(facts["location"]),
     )
     return Filed(item, person, episode)

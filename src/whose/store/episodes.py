@@ -5,6 +5,7 @@ episode is a minimum, a maximum or a count of distinct sightings.
 """
 
 import json
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from operator import itemgetter, sub
@@ -18,14 +19,16 @@ GAP = 5 * MINUTE
 
 _PACK = 64
 """The store keeps every literal it ever held, so adding a sighting must rewrite a short one."""
-_COLUMNS = ("sensor", "reported", "relation", "category", "place", "confidence")
+_COLUMNS = ("sensor", "reported", "relation", "category", "place", "confidence", "location")
+_USUALLY_EMPTY = {"reported": "", "location": ""}
 NEVER_NAMED = (-1, "")
 _encode = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False).encode
 
-Row = tuple[Milliseconds, str, str, Relation, str, str, float | None]
+Row = tuple[Milliseconds, str, str, Relation, str, str, float | None, str]
 """A sighting without its person and item: its time, then `_COLUMNS`.
 
 `reported` is empty, or for a corrected sighting the person and the item that it came with, a line each.
+`location` is the text of `locations.as_text`.
 """
 Mention = tuple[Milliseconds, str]
 
@@ -39,6 +42,8 @@ class Episode(NamedTuple):
     place: Mention
     """The last one named, with its time."""
     packs: frozenset[str]
+    location: str
+    """Of its last sighting."""
 
 
 def fold(known: Iterable[Episode], rows: Iterable[Row]) -> Iterator[tuple[list[Episode], Episode]]:
@@ -53,7 +58,7 @@ def fold(known: Iterable[Episode], rows: Iterable[Row]) -> Iterator[tuple[list[E
 
 
 def unpack(pack: str) -> list[Row]:
-    columns = {"reported": "", **json.loads(pack)}
+    columns = _USUALLY_EMPTY | json.loads(pack)
     times = list(accumulate(columns["time"]))
     others = (column if type(column := columns[name]) is list else [column] * len(times) for name in _COLUMNS)
     return list(zip(times, *others, strict=True))
@@ -87,7 +92,7 @@ def _joined(old: list[Episode], new: list[Row]) -> Episode:
     reopened = [row for pack in packs[untouched:] for row in unpack(pack)]
     rows = _distinct(reopened + new)
     repacked = [_pack(rows[at : at + _PACK]) for at in range(0, len(rows), _PACK)]
-    times, _, _, relations, categories, places, _ = zip(*rows, strict=True)
+    times, _, _, relations, categories, places, _, locations = zip(*rows, strict=True)
     return Episode(
         start=min([times[0], *(episode.start for episode in old)]),
         end=times[-1],
@@ -96,6 +101,7 @@ def _joined(old: list[Episode], new: list[Row]) -> Episode:
         category=max([_last_named(times, categories), *(episode.category for episode in old)]),
         place=max([_last_named(times, places), *(episode.place for episode in old)]),
         packs=frozenset(packs[:untouched] + repacked),
+        location=max(locations[bisect_left(times, times[-1]) :]),
     )
 
 
@@ -123,9 +129,10 @@ def _pack(rows: list[Row]) -> str:
     times, *others = zip(*rows, strict=True)
     columns: dict[str, Any] = {"time": list(map(sub, times, (0, *times)))}
     for name, column in zip(_COLUMNS, others, strict=True):
-        columns[name] = column[0] if column.count(column[0]) == len(column) else column
-    if not columns["reported"]:
-        del columns["reported"]
+        if column.count(column[0]) < len(column):
+            columns[name] = column
+        elif column[0] or name not in _USUALLY_EMPTY:
+            columns[name] = column[0]
     return _encode(columns)
 
 

@@ -30,6 +30,6 @@ def sightings(snapshot: Snapshot, names: Mapping[Kind, Mapping[str, str]]) -> It
         rows = ((item, *each) for item, _ in items for each in episode_nodes.rows_in(graph, item, week))
         found = (
             Sighting(time, people[person], things[item], category, relation, place and places[place], weight, sensor)
-            for item, person, (time, sensor, _, relation, category, place, weight) in rows
+            for item, person, (time, sensor, _, relation, category, place, weight, _) in rows
         )
         yield from sorted(found, key=attrgetter("time", "person", "item", "sensor"))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from whose.ontology.names import Kind
 from whose.ontology.statements import NOBODY, Alias, Claim, Correction, Placing, Said, people_in
+from whose.ontology.stays import Subject
 from whose.ontology.times import Milliseconds
 from whose.store import galleries, rdf, rooms
 from whose.store.backlog import EVERYTHING
@@ -28,6 +29,8 @@ def forget(store: Store, forgotten: Sequence[Entity]) -> None:
     notes, visited, last_seen = _take_notes(store, forgotten)
     for item in store.directory.all("item"):
         store.record.refile(item.id, {(kind, each) for each in ids})
+    for source in {source for each in ids for source in store.record.stays.sources(Subject._make([kind, each]))}:
+        store.record.stays.refile(source, ids)
     entries = _remaining(store.statements.entries, kind, ids, last_seen)
     left = visited - _places_in_use(store, entries)
     change = store.statements.replacement(entries)
@@ -77,12 +80,14 @@ def _places_in_use(store: Store, entries: list[Entry]) -> set[str]:
     packs = store.graph.select("SELECT ?pack { [] whose:sightings ?pack }")
     told = {entry.said.place for entry in entries if isinstance(entry.said, Placing)}
     told |= store.handlings.places() | rooms.read(store).keys()
+    told |= {rdf.id_of(place) for (place,) in store.graph.select("SELECT DISTINCT ?place { [] whose:place ?place }")}
     return told | {place for (pack,) in packs for place in places_in(pack)}
 
 
 def _last_seen(store: Store, entity: Entity) -> Milliseconds:
-    link = "whose:person" if entity.kind == "person" else "sosa:hasFeatureOfInterest"
-    ends = store.graph.select(f"SELECT ?end {{ [] {link} {entity.node} ; prov:endedAtTime ?end }}")
+    links = ("whose:person", "sosa:hasFeatureOfInterest")
+    queries = (f"SELECT ?end {{ [] {link} {entity.node} ; prov:endedAtTime ?end }}" for link in links)
+    ends = (row for query in queries for row in store.graph.select(query))
     return max((rdf.read_date_time(end) for (end,) in ends), default=0)
 
 

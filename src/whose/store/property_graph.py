@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from whose.ontology.days import WEEK
 from whose.ontology.times import to_datetime
-from whose.store import cycle_graphs, parts, rdf
+from whose.store import cycle_graphs, locations, parts, rdf, stay_nodes
 from whose.store.graph import Readable
 
 Properties = dict[str, Any]
@@ -16,9 +16,20 @@ Properties = dict[str, Any]
 
 PROPERTIES = {
     "Person": ("name",),
-    "Item": ("name", "category", "sharedWeight", "stated", "placedAt", "lastSeenAt", "carriedBy"),
+    "Item": (
+        "name",
+        "category",
+        "sharedWeight",
+        "stated",
+        "placedAt",
+        "lastSeenAt",
+        "lastSeenAloneAt",
+        "carriedBy",
+        *locations.PROPERTIES,
+    ),
     "Place": ("name",),
     "Episode": ("startedAt", "endedAt", "sightingCount", "relation", "seenAs"),
+    "Stay": ("startedAt", "endedAt", "activity", "seenAs", "sensor", "confidence", *locations.PROPERTIES),
 }
 """By label. Every node also has its `iri`."""
 BELIEF_EDGES = {
@@ -29,8 +40,9 @@ BELIEF_EDGES = {
     "looksLike": ("Item", "Item"),
 }
 EPISODE_EDGES = {"person": ("Episode", "Person"), "item": ("Episode", "Item"), "place": ("Episode", "Place")}
+STAY_EDGES = {"ofPerson": ("Stay", "Person"), "ofItem": ("Stay", "Item"), "inPlace": ("Stay", "Place")}
 CYCLE_EDGE = "ownsInstanceInCycle"
-EDGES = {**BELIEF_EDGES, **EPISODE_EDGES, CYCLE_EDGE: ("Person", "Item")}
+EDGES = {**BELIEF_EDGES, **EPISODE_EDGES, **STAY_EDGES, CYCLE_EDGE: ("Person", "Item")}
 """By type, the labels of its two ends."""
 EDGE_PROPERTIES = {"ownsInstance": ("weight", "since", "giver"), CYCLE_EDGE: ("cycle", "weight", "selected")}
 
@@ -73,6 +85,8 @@ class View:
         """Of the parts that are in a scope, or that are `known` to have been."""
         if scope.startswith(parts.EPISODES):
             return sorted(parts.of_episodes(self._graph, scope, known))
+        if scope.startswith(parts.STAYS):
+            return sorted(parts.of_stays(self._graph, scope, known))
         if scope == parts.CYCLES:
             return sorted(
                 {*map(cycle_graphs.part_of, cycle_graphs.stored(self._cycles())), *parts.within(scope, known)}
@@ -82,6 +96,8 @@ class View:
     def read(self, name: str) -> Part:
         if name.startswith(parts.EPISODES):
             return self._episodes(name, *parts.item_and_week(name))
+        if name.startswith(parts.STAYS):
+            return self._stays(name)
         if name.startswith(parts.CYCLES):
             return self._cycle(name, rdf.id_of(name))
         return Part(name, list(self._nodes()), list(self._beliefs()))
@@ -93,7 +109,8 @@ class View:
             for iri, name in self._graph.select(f"SELECT ?it ?name {{ ?it a whose:{label} ; rdfs:label ?name }}")
         }
         readers: dict[str, Callable[[str], object]] = {"category": str, "sharedWeight": float, "stated": bool}
-        readers |= {"placedAt": _time, "lastSeenAt": _time, "carriedBy": str}
+        readers |= {"placedAt": _time, "lastSeenAt": _time, "lastSeenAloneAt": _time, "carriedBy": str, "surface": str}
+        readers |= dict.fromkeys(locations.NUMBERS, float)
         for name, read in readers.items():
             # By way of the category, which only items have: every episode may have a `placedAt`.
             query = f"SELECT ?it ?value {{ ?it whose:category ?category OPTIONAL {{ ?it whose:{name} ?value }} }}"
@@ -130,6 +147,19 @@ class View:
                 part.nodes.append(Node("Episode", iri, properties))
                 ends = _given(person=person, item=item_iri, place=place)
                 part.edges.extend(Edge(kind, iri, end, {}) for kind, end in ends.items())
+        return part
+
+    def _stays(self, name: str) -> Part:
+        part = Part(name)
+        for stay in stay_nodes.beginning_in(self._graph, *stay_nodes.subject_and_week(name)):
+            iri, kind, (place, _, activity, category, sensor) = stay.iri[1:-1], stay.reported.kind, stay.report
+            times = {"startedAt": to_datetime(stay.run.start), "endedAt": to_datetime(stay.run.end)}
+            words = {"activity": activity or None, "seenAs": category or None, "sensor": sensor or None}
+            properties = _given(**times, **words, confidence=stay.confidence, **locations.by_property(stay.location))
+            part.nodes.append(Node("Stay", iri, properties))
+            part.edges.append(Edge(f"of{kind.title()}", iri, rdf.node(kind, stay.of)[1:-1], {}))
+            if place:
+                part.edges.append(Edge("inPlace", iri, rdf.node("place", place)[1:-1], {}))
         return part
 
     def _cycle(self, name: str, label: str) -> Part:

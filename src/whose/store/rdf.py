@@ -48,6 +48,10 @@ def double(value: float) -> str:
     return f'"{value!r}"^^xsd:double'
 
 
+def decimal(digits: str) -> str:
+    return f'"{digits}"^^xsd:decimal'
+
+
 def date_time(moment: Milliseconds) -> str:
     return f'"{to_datetime(moment).isoformat("T", "milliseconds")}"^^xsd:dateTime'
 

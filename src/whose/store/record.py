@@ -8,9 +8,10 @@ from operator import attrgetter
 from whose.ontology.days import WEEK, day_of
 from whose.ontology.names import KINDS, Kind, as_words, name_key
 from whose.ontology.statements import NOBODY, Pair, readings
+from whose.ontology.stays import Subject
 from whose.ontology.times import Milliseconds
 from whose.ontology.values import Added, Sighting
-from whose.store import episode_nodes, rdf
+from whose.store import episode_nodes, locations, rdf
 from whose.store.backlog import EVERYTHING, Backlog
 from whose.store.directory import Directory
 from whose.store.episode_nodes import Filed
@@ -18,6 +19,7 @@ from whose.store.episodes import GAP, Row, fold, is_corrected, unpack
 from whose.store.graph import Graph
 from whose.store.parts import Touches
 from whose.store.statements import Statements
+from whose.store.stays import Stays
 from whose.store.uses import Uses
 
 _Filing = dict[str, dict[str, list[Row]]]
@@ -42,20 +44,25 @@ class Record:
         meet: Callable[[Iterable[str]], None],
     ) -> None:
         self._graph, self._directory, self._statements, self._backlog = graph, directory, statements, backlog
-        self.uses, self._meet = Uses(graph, touches), meet
+        self._touches, self._meet = touches, meet
+        self.uses, self.stays = Uses(graph, touches), Stays(graph, directory, statements, backlog, touches)
 
     def add(self, sightings: Sequence[Sighting]) -> Added:
         """Fold them in, in one transaction. Doing it again changes nothing."""
-        filing, sightings = _empty_filing(), [each for each in sightings if each.person and each.item]
-        for reported, rows in self._rows(sightings):
+        others = [each for each in sightings if each.activity or not (each.person and each.item)]
+        holds = [each for each in sightings if each.person and each.item] if others else sightings
+        filing = _empty_filing()
+        for reported, rows in self._rows(holds):
             if any(each.concerns(*reported) for each in self._statements.corrections):
                 for row in rows:
                     self._file(row, reported, filing)
             else:
                 filing[reported[1]][reported[0]] += rows
         change = rdf.Change()
-        with self.uses.changing():
+        with self.uses.changing(), self.stays.changing():
             folded = [self._fold_in(item, rows, change) for item, rows in filing.items()]
+            if others:
+                folded.append(self.stays.fold_in(others, change))
             self._directory.write(self._directory.news(_first_mentions(sightings)), change)
         self._meet({person for _, people in folded for person in people})
         return sum((added for added, _ in folded), Added())
@@ -83,6 +90,7 @@ class Record:
         # What was folded into another episode has the same person, and no week that the new one lacks.
         change.added += episode_nodes.index_of(item, staying)
         self.uses.expire(item)
+        self._note(item, [*taken_out, *staying])
         self._backlog.changed_days.mark([EVERYTHING], change)
         with self.uses.changing(), self._backlog.unfiled.clearing([item], change):
             for other, rows in filing.items():
@@ -94,8 +102,9 @@ class Record:
         places = {place: place and id_for("place", place) for place in set(map(attrgetter("place"), sightings))}
         categories = {word: as_words(word) for word in set(map(attrgetter("category"), sightings))}
         rows: dict[Pair, list[Row]] = defaultdict(list)
-        for time, person, item, category, relation, place, confidence, sensor, _, _, _ in sightings:
-            row = time, sensor and name_key(sensor), "", relation, categories[category], places[place], confidence
+        for time, person, item, category, relation, place, confidence, sensor, _, location, _ in sightings:
+            sensor, where = sensor and name_key(sensor), locations.as_text(location) if location else ""
+            row = time, sensor, "", relation, categories[category], places[place], confidence, where
             rows[person, item].append(row)
         for (person, item), theirs in rows.items():
             yield (id_for("person", person), id_for("item", item)), theirs
@@ -131,9 +140,16 @@ class Record:
                 moments.append(new.episode.start)
         if changed:
             change.added += episode_nodes.index_of(item, changed)
+            self._note(item, changed)
             self._backlog.unlearned.mark([item], change)
             self._backlog.changed_days.mark({str(day_of(min(moments))), str(day_of(max(moments)))}, change)
         return Added(sightings, episodes), {each.person for each in changed}
+
+    def _note(self, item: str, changed: Sequence[Filed]) -> None:
+        since = min((each.episode.start for each in changed), default=0)
+        people = {Subject("person", each.person) for each in changed if each.person != NOBODY}
+        for subject in (Subject("item", item), *people):
+            self._touches.note(subject, since)
 
     def _episodes_near(self, item: str, rows_by_person: dict[str, list[Row]]) -> Iterator[Filed]:
         """The stored episodes that a row falls in or extends."""

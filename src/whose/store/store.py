@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from whose.ontology.names import Kind, as_words
+from whose.ontology.stays import Subject
 from whose.ontology.values import Added, Progress, Sighting
 from whose.store import rdf
 from whose.store.backlog import EVERYTHING, Backlog
@@ -29,6 +30,7 @@ from whose.store.settings import Settings
 from whose.store.snapshots import Snapshot
 from whose.store.spool import Spool
 from whose.store.statements import Statements
+from whose.store.timelines import Timelines
 from whose.store.tombstones import Tombstones
 from whose.store.unnamed import Unnamed
 
@@ -52,6 +54,7 @@ class Store:
         self.tombstones = Tombstones(folder)
         self.unnamed = Unnamed(self.directory, self.settings, self.tombstones)
         self.record = Record(self.graph, self.directory, self.statements, self.backlog, self.touches, self.unnamed.meet)
+        self.timelines = Timelines(self.graph, self.record, self.touches)
         self.look_alikes = LookAlikes(self.graph, self.directory, self.backlog)
         self.beliefs = Beliefs(self.graph)
         self.journal = Journal(folder)
@@ -83,7 +86,8 @@ class Store:
     @property
     def is_at_hand(self) -> bool:
         """Whether it can be read with no work left to do first, and with no network."""
-        marks = self.backlog.unfiled or self.backlog.unlearned or self.backlog.changed_days or self.backlog.unerased
+        backlog = self.backlog
+        marks = backlog.unfiled or backlog.uncut or backlog.unlearned or backlog.changed_days or backlog.unerased
         return isinstance(self.graph, EmbeddedGraph) and not (marks or self._interrupted)
 
     def snapshot(self) -> Snapshot:
@@ -141,6 +145,8 @@ class Store:
     def _refile(self) -> None:
         for item in sorted(self.backlog.unfiled):
             self.record.refile(item)
+        for mark in sorted(self.backlog.uncut):
+            self.record.stays.refile(Subject._make(mark.split("/", 1)))
 
     def _apply_spool(self, report: Callable[[int], None]) -> Added:
         added, done = Added(), 0

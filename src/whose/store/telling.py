@@ -6,12 +6,14 @@ from dataclasses import replace
 
 from whose.ontology.names import Kind
 from whose.ontology.statements import Claim, Correction, Mark, Placing, Recognition, Said
+from whose.ontology.stays import Subject
 from whose.ontology.times import now
 from whose.store import rdf
 from whose.store.backlog import EVERYTHING
 from whose.store.directory import Entity
 from whose.store.folder import check_room
 from whose.store.statements import Entry
+from whose.store.stays import mark_of
 from whose.store.store import Store
 
 _ROOM_TO_SAVE = 1_000_000
@@ -89,6 +91,9 @@ def _commit(store: Store, entries: list[Entry], said: Said, entities: list[Entit
         items = _items_concerned(store, said)
         moved_to = [each.to_item for each in store.statements.corrections if each.to_item]
         backlog.unfiled.mark([*items, *moved_to], change)
+        if not (said.person and said.item):
+            subject = Subject("item", said.item) if said.item else Subject("person", said.person or "")
+            backlog.uncut.mark(map(mark_of, store.record.stays.sources(subject)), change)
     for entity in entities:
         if entity.kind == "item" and entity.merged_into:
             store.beliefs.remove(entity.id, change)

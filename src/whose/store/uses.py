@@ -8,7 +8,7 @@ from whose.ontology.days import WEEK, Span
 from whose.ontology.statements import NOBODY
 from whose.ontology.times import Milliseconds
 from whose.ontology.values import Use
-from whose.store import parts, rdf
+from whose.store import locations, parts, rdf
 from whose.store.episode_nodes import Filed
 from whose.store.graph import Graph
 
@@ -34,7 +34,7 @@ class Uses:
                 uses = self._in_week(item, week)
             else:
                 uses = self._in_week(item, week) if week <= until // WEEK else []
-                uses = [use._replace(end=min(use.end, until)) for use in uses if use.start <= until]
+                uses = [u if u.end <= until else u._replace(end=until, location=None) for u in uses if u.start <= until]
             found.update(uses)
             weeks -= bool(uses)
         return sorted(found, key=lambda use: (use.start, use.person))
@@ -100,13 +100,13 @@ class Uses:
         return [use for use in self.filed_in(item, week) if use.person != NOBODY]
 
     def _read(self, item: str, week: int) -> Iterator[Use]:
-        for iri, end, relation, place, placed, category in self._graph.select(
-            f"""SELECT ?episode ?end ?relation ?place ?placed ?category {{
+        for iri, end, relation, place, placed, category, location in self._graph.select(
+            f"""SELECT ?episode ?end ?relation ?place ?placed ?category ?location {{
                 ?episode whose:week {rdf.node("week", item, week)} ; prov:endedAtTime ?end ; whose:relation ?relation
                 OPTIONAL {{ ?episode whose:place ?place }} OPTIONAL {{ ?episode whose:placedAt ?placed }}
-                OPTIONAL {{ ?episode whose:seenAs ?category }} }}"""
+                OPTIONAL {{ ?episode whose:seenAs ?category }} OPTIONAL {{ ?episode whose:location ?location }} }}"""
         ):
             _, person, start = rdf.path_of(iri)
             ended = rdf.read_date_time(end)
             where = (rdf.read_date_time(placed) if placed else ended, rdf.id_of(place)) if place else None
-            yield Use(int(start), ended, person, relation, where, category or "")
+            yield Use(int(start), ended, person, relation, where, category or "", locations.from_text(location))

@@ -36,7 +36,11 @@ class CypherGraph:
         if parts.HOME in touched:
             self._replace_home(view.read(parts.HOME))
         self._stale |= set(touched) - {parts.HOME}
-        reachable = {parts.EPISODES: reach.may_read_episodes(query.query), parts.CYCLES: reach.may_read_cycles(query)}
+        reachable = {
+            parts.EPISODES: reach.may_read_episodes(query.query),
+            parts.STAYS: reach.may_read_stays(query.query),
+            parts.CYCLES: reach.may_read_cycles(query),
+        }
         scopes = {scope for scope in self._stale if reachable[scope.partition("/")[0]]}
         names = iter({name for scope in scopes for name in view.names(scope, self._held)})
         while some := list(islice(names, _PARTS_AT_ONCE)):
@@ -63,7 +67,7 @@ class CypherGraph:
 
     def _start_afresh(self) -> None:
         self._graph = kglite.KnowledgeGraph()
-        self._stale = {parts.EPISODES, parts.CYCLES}
+        self._stale = {parts.EPISODES, parts.STAYS, parts.CYCLES}
         self._held: dict[str, list[str]] = {}
         """By part: the IRIs of its nodes, or for a cycle what its edges call it."""
         self._home = Part(parts.HOME)
@@ -80,8 +84,9 @@ class CypherGraph:
 
     def _replace(self, changed: list[Part]) -> None:
         old = [each for part in changed for each in self._held.pop(part.name, ())]
-        if iris := [each for each in old if each.startswith("urn:")]:
-            self._each(iris, "MATCH (node:Episode {id: row}) DETACH DELETE node")
+        for label in ("Episode", "Stay"):
+            if iris := [each for each in old if each.startswith(f"urn:whose:{label.lower()}/")]:
+                self._each(iris, f"MATCH (node:{label} {{id: row}}) DETACH DELETE node")
         if cycles := [each for each in old if not each.startswith("urn:")]:
             query = f"MATCH (:Person)-[edge:{CYCLE_EDGE}]->() WHERE edge.cycle IN $cycles DELETE edge"
             self._graph.cypher(query, params={"cycles": cycles})

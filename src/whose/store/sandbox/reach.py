@@ -5,7 +5,7 @@ Each answer errs on the safe side.
 
 import re
 
-from whose.store.property_graph import CYCLE_EDGE, EPISODE_EDGES
+from whose.store.property_graph import CYCLE_EDGE, EPISODE_EDGES, STAY_EDGES
 from whose.store.sandbox.jobs import Cypher, Sparql
 
 _QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`[^`]*`|//[^\n]*|/\*.*?\*/""", re.DOTALL)
@@ -27,6 +27,7 @@ _NOT_A_LONE_NODE = re.compile(
 )
 _CLOCK_OR_CHANCE = re.compile(r"(?i)now|rand|uuid|bnode|date|time|today|shuffle|\\u")
 _EPISODES = re.compile(rf"Episode|[:|]\s*(?:{'|'.join(EPISODE_EDGES)})\b")
+_STAYS = re.compile(rf"Stay|[:|]\s*(?:{'|'.join(STAY_EDGES)})\b")
 
 
 def may_read_cycles(job: Sparql | Cypher) -> bool:
@@ -42,8 +43,16 @@ def is_repeatable(job: Sparql | Cypher) -> bool:
 
 
 def may_read_episodes(cypher: str) -> bool:
+    return _may_read(_EPISODES, cypher)
+
+
+def may_read_stays(cypher: str) -> bool:
+    return _may_read(_STAYS, cypher)
+
+
+def _may_read(names: re.Pattern[str], cypher: str) -> bool:
     words = syntax(cypher)
-    return bool(_EPISODES.search(words) or _ANY_EDGE.search(words)) or "(" in _NOT_A_LONE_NODE.sub(" ", words)
+    return bool(names.search(words) or _ANY_EDGE.search(words)) or "(" in _NOT_A_LONE_NODE.sub(" ", words)
 
 
 def syntax(cypher: str) -> str:

@@ -20,6 +20,7 @@ _TIME_ENDING = re.compile(r"(?:\.(\d*?)0*)?(?:Z|\+00:00)$")
 _RESPELLINGS: dict[str, Callable[[str], str]] = {
     f"{_XSD}boolean": lambda written: "true" if written in ("true", "1") else "false",
     f"{_XSD}dateTime": lambda written: _TIME_ENDING.sub(lambda end: f".{end[1]}Z" if end[1] else "Z", written, count=1),
+    f"{_XSD}decimal": lambda written: f"{Decimal(written).normalize():f}",
     # Virtuoso gives six digits, and our weights have four.
     f"{_XSD}double": lambda written: f"{Decimal(repr(float(written))).normalize():f}",
 }

@@ -1,0 +1,62 @@
+"""Where each item and person has been, held or not, and what each person did. All are given by their ids."""
+
+from whose.ontology.days import ALWAYS, WEEK, Span
+from whose.ontology.stays import Stay, Subject, in_turn
+from whose.ontology.times import Milliseconds
+from whose.store import rdf
+from whose.store.episodes import GAP
+from whose.store.graph import Graph
+from whose.store.parts import Touches
+from whose.store.record import Record
+from whose.store.runs import ACTIVITY_GAP
+
+
+class Timelines:
+    """Stays come oldest first, and do not overlap. Between two of them, nothing was seen."""
+
+    def __init__(self, graph: Graph, record: Record, touches: Touches) -> None:
+        self._graph, self._uses, self._stays, self._touches = graph, record.uses, record.stays, touches
+
+    def of_item(self, item: str, weeks: int, until: Milliseconds | None = None) -> list[Stay]:
+        """Of its newest `weeks` with a sighting. With `until`, as they stood then. A hold has its last place."""
+        alone = [node.as_stay() for node in self._stays.newest(Subject("item", item), weeks, until)]
+        held = [
+            Stay(use.start, use.end, use.placed[1] if use.placed else "", use.person, use.location)
+            for use in self._uses.newest(item, weeks, until)
+        ]
+        return in_turn(_of_newest_weeks([*alone, *held], weeks), GAP)
+
+    def of_person(self, person: str, weeks: int, until: Milliseconds | None = None) -> list[Stay]:
+        """Those with a place, chosen as for an item. A hold counts for the minutes up to the last place it names."""
+        nodes = self._stays.newest(Subject("person", person), weeks, until)
+        stays = [node.as_stay()._replace(activity="") for node in nodes if node.report.place]
+        for (item,) in self._graph.select(f"SELECT ?item {{ ?item whose:seenWith {rdf.node('person', person)} }}"):
+            for use in self._uses.newest(rdf.id_of(item), weeks, until):
+                if use.person == person and use.placed and use.placed[0] <= use.end:
+                    time, place = use.placed
+                    stays.append(Stay(max(use.start, time - GAP), time, place))
+        return in_turn(_of_newest_weeks(stays, weeks), GAP)
+
+    def activities(self, person: str, span: Span = ALWAYS) -> list[Stay]:
+        """Those that reach into the span, whole. One that was reported with no end ends at its last sighting."""
+        nodes = self._stays.within(Subject("person", person), span)
+        return in_turn((node.as_stay() for node in nodes if node.report.activity), ACTIVITY_GAP)
+
+    def newest_activities(self, person: str, weeks: int, until: Milliseconds | None = None) -> list[Stay]:
+        """Of the newest `weeks` in which they were seen alone or doing something."""
+        nodes = self._stays.newest(Subject("person", person), weeks, until)
+        return in_turn((node.as_stay() for node in nodes if node.report.activity), ACTIVITY_GAP)
+
+    @property
+    def revision(self) -> int:
+        """It counts from when the store was opened."""
+        return self._touches.notes
+
+    def changed_since(self, revision: int) -> dict[Subject, Milliseconds]:
+        """Whose timelines have changed since that `revision`, each with a time before which it has not."""
+        return self._touches.noted_since(revision)
+
+
+def _of_newest_weeks(stays: list[Stay], weeks: int) -> list[Stay]:
+    newest = sorted({week for stay in stays for week in range(stay.start // WEEK, stay.end // WEEK + 1)})[-weeks:]
+    return [stay for stay in stays if stay.end // WEEK >= newest[0]]

@@ -48,11 +48,8 @@ def lay_table(things, *, room=0, seed=0):
         shadow = blob((20, 20, 20), 0.8 * width, 0.2 * height)
         paste(picture, shadow._replace(opacity=shadow.opacity * 0.3), foot - (0, 0.05 * height))
         paste(picture, cutout, middle := foot - (0, height / 2))
-        paste(
-            cover := np.zeros((HEIGHT, WIDTH, 1), np.float32),
-            cutout._replace(colours=np.ones((height, width, 1))),
-            middle,
-        )
+        cover = np.zeros((HEIGHT, WIDTH, 1), np.float32)
+        paste(cover, cutout._replace(colours=np.ones((height, width, 1))), middle)
         mask = cover[..., 0] > 0.5
         masks = {other: its & ~mask for other, its in masks.items()} | {thing: mask}
         metres[mask] = thing.ahead

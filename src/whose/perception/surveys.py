@@ -44,7 +44,7 @@ class Picture(NamedTuple):
 
     def _own_axes(self, focal_length: float) -> Viewpoint:
         across, down = (Box.of(self.image).centre - 0.5).tolist()
-        intrinsics = [[focal_length, 0, across], [0, focal_length, down], [0, 0, 1]]
+        intrinsics = np.array([[focal_length, 0, across], [0, focal_length, down], [0, 0, 1]])
         return Viewpoint(Calibration(intrinsics, np.eye(4)), False, CAMERAS_AXES)
 
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from whose.knowledge.cameras import Camera, Focus
     from whose.knowledge.standalone import parse, see, speak, steps
     from whose.ontology.errands import Assignment, Errand, Plan, Step
+    from whose.ontology.located import Candidate, Located, Mask, Position
     from whose.perception.artmap import FusionARTMAP
     from whose.perception.attention import Attention, Calibration, RoomMap
     from whose.perception.models import Models
@@ -37,6 +38,7 @@ _LOADED_ON_USE = {
     **dict.fromkeys(("Camera", "Focus"), "knowledge.cameras"),
     **dict.fromkeys(("parse", "see", "speak", "steps"), "knowledge.standalone"),
     **dict.fromkeys(("Assignment", "Errand", "Plan", "Step"), "ontology.errands"),
+    **dict.fromkeys(("Candidate", "Located", "Mask", "Position"), "ontology.located"),
     **dict.fromkeys(("Grant", "Tokens"), "store.tokens"),
 }
 """Every query's worker imports this package, and needs none of them."""
@@ -48,6 +50,7 @@ __all__ = [
     "Attention",
     "Calibration",
     "Camera",
+    "Candidate",
     "Carried",
     "Category",
     "Change",
@@ -65,10 +68,13 @@ __all__ = [
     "Grant",
     "InputError",
     "KnowledgeBase",
+    "Located",
+    "Mask",
     "ModelError",
     "Models",
     "Ownership",
     "Plan",
+    "Position",
     "PrivacyRule",
     "PrivacyState",
     "QueryResult",

@@ -92,7 +92,8 @@ def test_every_operation_gives_the_same_from_afar(remote):
         ("changes", 10**6, {}),
     ]
     public = {each.name for each, _ in operations_of(remote) if each.is_public}
-    assert public <= {name for name, *_ in calls}
+    # It needs models, so tests/vision/test_locating.py calls it from afar.
+    assert public - {"locate"} <= {name for name, *_ in calls}
 
     def timeless(result):
         if isinstance(result, list):

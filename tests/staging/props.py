@@ -33,12 +33,16 @@ class Prop(NamedTuple):
 def prop_cutout(model, view):
     """Anchored at its centre. All views have one scale, so that it keeps its size as it turns."""
     side = VIEWS[view % len(VIEWS)]
-    stem = f"data/instances/eth80/{model}/{_CAR_INSTEAD.get(side, side) if model in CARS else side}"
+    return side_of(model, _CAR_INSTEAD.get(side, side) if model in CARS else side, _SCALE)
+
+
+def side_of(model, side, scale):
+    stem = f"data/instances/eth80/{model}/{side}"
     photo = cv2.imread(str(shared(f"{stem}.jpg"))).astype(np.float32)
     opacity = softened(cv2.imread(str(shared(f"{stem}_mask.png")), cv2.IMREAD_GRAYSCALE) > 127, inset=2)
     x, y, width, height = cv2.boundingRect((opacity > 0.05).astype(np.uint8))
     colours, opacity = (
-        cv2.resize(each[y : y + height, x : x + width], None, fx=_SCALE, fy=_SCALE, interpolation=cv2.INTER_AREA)
+        cv2.resize(each[y : y + height, x : x + width], None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
         for each in (photo, opacity)
     )
     return Cutout(colours, opacity, tuple(np.divide(opacity.shape[::-1], 2)))

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from whose.interfaces import display, overruling, planning, privacy, reading, seeing, serving, talking
+from whose.interfaces import display, locating, overruling, planning, privacy, reading, seeing, serving, talking
 from whose.interfaces.terminal import Commands, knowledge_base, progress_bar, show
 from whose.ontology.written_times import DATE_ORDERS
 
@@ -20,7 +20,7 @@ def main() -> None:
     """
 
 
-for module in (seeing, talking, planning, overruling, privacy, reading, serving):
+for module in (seeing, locating, talking, planning, overruling, privacy, reading, serving):
     for command in module.commands.commands.values():
         main.add_command(command)
 

@@ -185,8 +185,8 @@ def categories(rows: Sequence[Category]) -> str:
 def carried(image: str, carried: Sequence[Carried], drawing: str | None = None) -> str:
     lines = [f"{image}:" if carried else f"{image}: nothing is held or worn."]
     for thing in carried:
-        who = f"{thing.person or 'the person'} at {_box(thing.person_box)}"
-        what = f"{thing.item or thing.category} at {_box(thing.item_box)}"
+        who = f"{thing.person or 'the person'} at {box(thing.person_box)}"
+        what = f"{thing.item or thing.category} at {box(thing.item_box)}"
         lines.append(f"  {who} {thing.relation}: {what} ({thing.confidence:.2f})")
     return "\n".join([*lines, *([f"  Drawn in {drawing}."] if drawing else [])])
 
@@ -196,10 +196,10 @@ def found(search: Found) -> str:
         among = f"the {counted(search.faces, 'face')} in view" if search.faces else "those in view: no face can be seen"
         return f"{search.name} is not among {among}."
     when = "" if search.seconds is None else f", {search.seconds:.1f} seconds in"
-    return f"{search.name} is at {_box(search.box)}{when}."
+    return f"{search.name} is at {box(search.box)}{when}."
 
 
-def _box(corners: Iterable[float]) -> str:
+def box(corners: Iterable[float]) -> str:
     return ",".join(f"{edge:.0f}" for edge in corners)
 
 

@@ -19,6 +19,7 @@ from whose.knowledge.copies import Copies, Format, format_for
 from whose.knowledge.extras import needing_speech, needing_vision
 from whose.knowledge.intake import Intake
 from whose.knowledge.link import link_to
+from whose.knowledge.looking import Looking
 from whose.knowledge.operations import operation
 from whose.knowledge.queries import Queries
 from whose.knowledge.registry import Registry
@@ -54,11 +55,12 @@ if TYPE_CHECKING:
     from whose.adapters.photos import Photo
     from whose.adapters.sources import Watchable
     from whose.knowledge.enrolling import Enrolment
+    from whose.knowledge.known_looks import KnownLooks
     from whose.knowledge.watching import Watching
     from whose.perception.attention import RoomMap
 
 
-class KnowledgeBase(Conversing):
+class KnowledgeBase(Conversing, Looking):
     """Who owns what in one home: the one kept in `folder`, or that of the service at this address, given its `token`.
 
     One program has a folder open at a time. If that one is serving, another works through it, and otherwise waits
@@ -147,7 +149,8 @@ class KnowledgeBase(Conversing):
 
     def identify(self, photo: "Photo", *, category: str | None = None) -> str | None:
         """The name of the person in a photo, or with a category of the item. None for a stranger."""
-        return self._enrolment().identify(photo, category)
+        with self._surveyor.known() as known:
+            return self._enrolment(known).identify(photo, category)
 
     def find(self, name: str, source: "Photo | int") -> Found:
         """Pick a person out of the crowd in a photo, a recording, or ten seconds of a webcam or stream."""
@@ -156,8 +159,9 @@ class KnowledgeBase(Conversing):
     def see(self, photo: "Photo", *, draw: str | os.PathLike[str] | None = None) -> list[Carried]:
         """Like `whose.see`, with this home's categories and the names of the people and items that it knows."""
         with needing_vision():
-            from whose.knowledge import known_looks, seeing
-        return seeing.see(photo, self._models, known_looks.KnownLooks(self._registry, self._models), draw)
+            from whose.knowledge import seeing
+        with self._surveyor.known() as known:
+            return seeing.see(photo, self._models, known, draw)
 
     @operation("writes")
     def state(
@@ -455,7 +459,7 @@ class KnowledgeBase(Conversing):
             from whose.knowledge.watching import Watching
         return Watching(self._registry, self._intake, self._models)
 
-    def _enrolment(self) -> "Enrolment":
+    def _enrolment(self, known: "KnownLooks | None" = None) -> "Enrolment":
         with needing_vision():
             from whose.knowledge.enrolling import Enrolment
-        return Enrolment(self._registry, self._models)
+        return Enrolment(self._registry, self._models, known)

@@ -30,6 +30,8 @@ class Operation:
     """The others are for our own clients, and may change."""
     is_prompt: bool
     """A camera waits for it, and must rather go on without an answer than hang. So is all that `adds`."""
+    is_slow: bool
+    """It runs models or the like, and must not hold up what needs the store."""
 
     @property
     def name(self) -> str:
@@ -42,9 +44,12 @@ class Operation:
     @cached_property
     def signature(self) -> inspect.Signature:
         """Without `self`."""
-        from whose.ontology import errands  # Signatures name these in quotes, which keeps a cold `ask` quick.
+        from whose.ontology import errands, located  # Signatures name these in quotes, which keeps a cold `ask` quick.
 
-        hints, written = get_type_hints(self.method, localns=vars(errands)), inspect.signature(self.method)
+        hints, written = (
+            get_type_hints(self.method, localns=vars(errands) | vars(located)),
+            inspect.signature(self.method),
+        )
         parameters = [each.replace(annotation=hints[name]) for name, each in list(written.parameters.items())[1:]]
         return inspect.Signature(parameters, return_annotation=hints["return"])
 
@@ -60,9 +65,11 @@ class Front:
         return self._link.owner.turn(learned=learned)
 
 
-def operation(effect: Effect, *, public: bool = True, prompt: bool = False) -> Callable[[_Method], _Method]:
+def operation(
+    effect: Effect, *, public: bool = True, prompt: bool = False, slow: bool = False
+) -> Callable[[_Method], _Method]:
     def decorate(method: _Method) -> _Method:
-        described = Operation(method, effect, public, prompt or effect == "adds")
+        described = Operation(method, effect, public, prompt or (effect == "adds" and not slow), slow)
 
         @wraps(method)
         def run(front: Front, *arguments: Any, **options: Any) -> Any:

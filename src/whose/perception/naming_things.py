@@ -74,6 +74,11 @@ class ThingNamer:
         close = [item for item in ranked if leads.get(item, _CLEAR_LEAD) * distances[item] <= distances[ranked[0]]]
         return Match(ranked[0], []) if len(close) == 1 else Match(None, close)
 
+    def distances_in_a_photo(self, views: Views, category: str) -> dict[str, float]:
+        """To every known item, as shares of the farthest that the same item may be."""
+        limit = _limits(views).in_a_photo
+        return {item: distance / limit for item, distance in self._distances(views, category).items()}
+
     def enroll(self, item: str, views: Views) -> None:
         """If a look-alike was made to look different, what was learned of it before no longer holds."""
         home, gallery = self._home, self._home.things.gallery

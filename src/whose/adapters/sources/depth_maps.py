@@ -5,9 +5,6 @@ from bisect import bisect
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
-from PIL import Image as Pillow
-
 from whose.adapters.photos import DepthPhoto, read_depth, read_photo
 from whose.adapters.sources import picture_times
 from whose.errors import InputError
@@ -41,14 +38,7 @@ def matched(pictures: Sequence[Path], maps: Sequence[Path]) -> dict[Path, Path]:
 
 
 def read(path: Path, image: Image, units_per_metre: float, focal_length: float) -> Depth | None:
-    try:
-        with Pillow.open(path) as picture:
-            is_depth, levels = picture.mode.startswith(("I", "F")), np.asarray(picture)
-    except (OSError, SyntaxError, ValueError, Pillow.DecompressionBombError):
-        raise InputError(f"{path} is not a depth map that can be read; save it as a 16-bit PNG") from None
-    if not is_depth:
-        raise InputError(f"{path} is a picture of depth, not its values; save them as a 16-bit grey PNG")
-    photo = DepthPhoto(image, np.maximum(levels.astype(np.float32), 0) / units_per_metre, focal_length)
+    photo = DepthPhoto.from_files(image, path, focal_length, units_per_metre)
     try:
         read_photo(photo)
     except InputError as error:

@@ -63,7 +63,7 @@ class App:
         self._served, self._guard = served, guard
         reader = partial(guard.admit, effect="reads")
         # The store serves one caller at a time. Queries and copies need it only for a moment.
-        self._store, self._copies = Lane(1), Lane(2)
+        self._store, self._copies, self._slow = Lane(1), Lane(2), Lane(1)
         self._quick = QuickLane(served, self._store)
         self._queries = {language: QueryLane(served) for language in (Sparql, Cypher)}
         self._events = Events(served.changes, self._store, guard)
@@ -86,14 +86,14 @@ class App:
             lane.is_ending = True
 
     def close(self) -> None:
-        for lane in (self._store, self._copies, *self._queries.values()):
+        for lane in (self._store, self._copies, self._slow, *self._queries.values()):
             lane.shutdown(wait=False, cancel_futures=True)
 
     def _endpoint_of(self, operation: Operation, method: Callable[..., Any]) -> _Endpoint:
         takes_a_file = UPLOAD in operation.signature.parameters
         lane = self._copies if takes_a_file or operation.signature.return_annotation is Document else self._store
         largest = LARGEST_QUESTION if operation.effect == "reads" else LARGEST_WRITE
-        run = self._quick.run if operation.name in _QUICK else lane.run
+        run = self._quick.run if operation.name in _QUICK else (self._slow if operation.is_slow else lane).run
 
         async def respond(request: Request) -> Response:
             if takes_a_file:

@@ -1,0 +1,114 @@
+"""Where an item or a person has been, and from that where they are likely to be at a later time.
+
+The past is searched for moments like the last sighting: the same place, near the same hour, about as long after
+arriving. Each votes for where the trail led after as long as has now gone by.
+"""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from math import exp, log
+from typing import NamedTuple
+
+from whose.ontology.days import WEEK, on_the_clock
+from whose.ontology.times import DAY, HOUR, MINUTE, Milliseconds
+from whose.reasoning.odds import Odds, bell, blend, smoothed
+
+_HALF_LIFE = 4 * WEEK
+_MOST_STAYS = 1500
+_NEAR_THE_HOUR = HOUR
+_AT_ANOTHER_HOUR = 0.01
+_NEAR_THE_AGE = 1.5
+"""In natural logarithms of how long it had been there."""
+_FRESH = 10 * MINUTE
+_BLUR = 0.15
+"""Of the wait: the longer it is, the less the exact minute matters."""
+_MOST_BLUR = HOUR
+_DOUBT = 0.3
+"""The votes of the general odds, beside those of the like moments."""
+_SETTLES_IN = 12 * HOUR
+
+
+class Seen(NamedTuple):
+    """In one place from `start` to `end`."""
+
+    start: Milliseconds
+    end: Milliseconds
+    place: str
+
+
+class Trail:
+    """A run of stays, each of which lasts until the next begins. Times inside are on the local clock."""
+
+    def __init__(self, sightings: Iterable[Seen]) -> None:
+        self._starts: list[Milliseconds] = []
+        self._places: list[str] = []
+        self._until = 0
+        """The last sighting. What came after is not known."""
+        marks = sorted({(time, each.start, each.place) for each in sightings for time in (each.start, each.end)})
+        for time, _, place in marks:
+            self._until = max(self._until, on_the_clock(time))
+            if self._places[-1:] != [place]:
+                self._starts.append(self._until)
+                self._places.append(place)
+        del self._starts[:-_MOST_STAYS], self._places[:-_MOST_STAYS]
+        self._ends = [*self._starts[1:], self._until]
+
+    def odds_at(self, time: Milliseconds) -> Odds:
+        """Of each place that it was ever seen in, at a time from the last sighting on."""
+        if not self._places:
+            return {}
+        here, wait = {self._places[-1]: 1.0}, max(0, on_the_clock(time) - self._until)
+        if not wait or len(self._places) == 1:
+            return dict.fromkeys(self._places, 0.0) | here
+        usual = self._usual()
+        if wait >= self._until - self._starts[0]:
+            # It was never watched for this long, so the hour says nothing, and the last sighting is the best there is.
+            return blend(here, usual, 0.5 - 0.5 * exp(-wait / _SETTLES_IN))
+        blur = min(_MOST_BLUR, max(1, round(wait * _BLUR)))
+        days_before = range(self._until + wait % DAY - DAY, self._starts[0], -DAY)
+        by_hour = smoothed(self._votes(((each, self._recency(each)) for each in days_before), blur), usual, 1)
+        general = blend(here, by_hour, self._odds_of_leaving(wait))
+        like = ((moment + wait, weight) for moment, weight in self._like_moments())
+        return smoothed(self._votes(like, blur), general, _DOUBT)
+
+    def _recency(self, time: Milliseconds) -> float:
+        return float(0.5 ** ((self._until - time) / _HALF_LIFE))
+
+    def _usual(self) -> Odds:
+        """A stay counts for its length, up to a day."""
+        weights: Odds = defaultdict(float)
+        for start, end, place in zip(self._starts, self._ends, self._places, strict=True):
+            weights[place] += self._recency(end) * min(max(end - start, _FRESH), DAY)
+        return smoothed(weights, {}, 0)
+
+    def _odds_of_leaving(self, wait: Milliseconds) -> float:
+        """From the stays, anywhere, that had lasted as long as this one."""
+        age = self._until - self._starts[-1]
+        lengths = [end - start for start, end in zip(self._starts[:-1], self._ends, strict=False) if end - start > age]
+        unless_known = 0.5 - 0.5 * exp(-wait / _SETTLES_IN)
+        return (sum(length <= age + wait for length in lengths) + 2 * unless_known) / (len(lengths) + 2)
+
+    def _like_moments(self) -> Iterator[tuple[Milliseconds, float]]:
+        """In each stay at this place: the same hour on each of its days, or as near to that as the stay comes."""
+        now, age = self._until, self._until - self._starts[-1]
+        for start, end, place in zip(self._starts, self._ends, self._places, strict=True):
+            if place != self._places[-1]:
+                continue
+            for hour in range(start + (now - start + DAY // 2) % DAY - DAY // 2, end + DAY // 2, DAY):
+                moment = max(start, min(start + age if end - start < HOUR else hour, end - 1))
+                nearness = bell((moment - hour) / _NEAR_THE_HOUR) + _AT_ANOTHER_HOUR
+                likeness = bell(log((moment - start + _FRESH) / (age + _FRESH)) / _NEAR_THE_AGE)
+                yield moment, self._recency(moment) * nearness * likeness
+
+    def _votes(self, moments: Iterable[tuple[Milliseconds, float]], blur: Milliseconds) -> Odds:
+        """Each moment shares its weight among the places where it was around then, as far as that is known."""
+        votes: Odds = defaultdict(float)
+        for moment, weight in moments:
+            since, until = moment - blur, min(moment + blur, self._until)
+            at = max(0, bisect_right(self._starts, since) - 1)
+            while since < until and at < len(self._starts) and self._starts[at] < until:
+                overlap = min(self._ends[at], until) - max(self._starts[at], since)
+                votes[self._places[at]] += weight * overlap / (2 * blur)
+                at += 1
+        return votes

@@ -1,4 +1,4 @@
-"""What can be watched: video files, webcams, streams, folders of pictures, and pictures from Python."""
+"""What can be watched: video files, webcams, streams, folders of pictures, ROS bags, and pictures from Python."""
 
 from whose.adapters.sources.addresses import safe_name
 from whose.adapters.sources.frames import Frame, Gap

@@ -26,7 +26,7 @@ class Folder(Source):
     def __init__(self, path: Path, start: Milliseconds | None) -> None:
         self._path = path
         self._passed_over: list[Path] = []
-        entries = {entry.name.lower(): entry for entry in _listed(path)}
+        entries = {entry.name.lower(): entry for entry in listed(path)}
         self._camera = camera_file.read(entries.get(camera_file.NAME))
         pictures, maps = self._pictures_and_maps(entries)
         if not any(map(_is_readable, pictures)):
@@ -47,7 +47,7 @@ class Folder(Source):
         colour = next((entries[name] for name in _COLOUR_FOLDERS if name in entries and entries[name].is_dir()), None)
         depth = entries["depth"] if "depth" in entries and entries["depth"].is_dir() else None
         pictures, maps = [], []
-        for entry in (each for folder in (self._path, colour, depth) if folder for each in _listed(folder)):
+        for entry in (each for folder in (self._path, colour, depth) if folder for each in listed(folder)):
             if not _is_a_picture(entry) or (colour and entry.parent == self._path):
                 if entry not in (colour, depth) and entry.name.lower() not in _EXPECTED:
                     self._passed_over.append(entry)
@@ -103,7 +103,7 @@ class Folder(Source):
         return depth_maps.read(path, image, self._camera.depth_units_per_metre or 1, self._camera.focal_length or 1)
 
 
-def _listed(folder: Path) -> list[Path]:
+def listed(folder: Path) -> list[Path]:
     """With 2 before 10."""
 
     def natural(path: Path) -> tuple[list[str | int], str]:

@@ -6,6 +6,7 @@ from numbers import Integral
 from pathlib import Path
 
 from whose.adapters.sources import addresses
+from whose.adapters.sources.bag_paths import BagPath, bag_at
 from whose.adapters.sources.folders import Folder
 from whose.adapters.sources.iterables import Picture, Pictures
 from whose.adapters.sources.rtsp import rtsp_camera
@@ -31,6 +32,8 @@ def open_source(source: Watchable, start: Milliseconds | None = None) -> Source:
 def _open(source: object, start: Milliseconds | None) -> Source:
     if isinstance(source, Integral) or (isinstance(source, str) and _is_a_number(source)):
         return _webcam(int(source), start)
+    if isinstance(source, str | os.PathLike) and (bag := bag_at(os.fspath(source))):
+        return _bag(bag, start)
     if isinstance(source, str) and addresses.is_an_address(source):
         address = addresses.parse(source)
         return rtsp_camera(address) if address.scheme.startswith("rtsp") else web_source(address, start)
@@ -62,7 +65,20 @@ def _on_disk(text: str, start: Milliseconds | None) -> Source:
         path.open("rb").close()
         return video_file(path, start)
     except OSError as error:
-        raise InputError(f"cannot read {error.filename} ({error.strerror}); check the path and its rights") from None
+        raise _unreadable(error) from None
+
+
+def _bag(bag: BagPath, start: Milliseconds | None) -> Source:
+    from whose.adapters.sources.bags import Bag  # Its libraries are slow to load.
+
+    try:
+        return Bag(bag, start)
+    except OSError as error:
+        raise _unreadable(error) from None
+
+
+def _unreadable(error: OSError) -> InputError:
+    return InputError(f"cannot read {error.filename} ({error.strerror}); check the path and its rights")
 
 
 def _webcam(device: int | str, start: Milliseconds | None) -> Source:

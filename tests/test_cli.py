@@ -1,4 +1,5 @@
 import json
+import re
 import sys
 
 import pytest
@@ -127,5 +128,5 @@ def test_the_demo_needs_only_the_core(tmp_path):
 @pytest.mark.parametrize("command", ["see", "watch"])
 def test_a_missing_extra_says_what_to_install(command):
     done = run("-c", WITH_THE_CORE_ALONE, command, EXAMPLE, program=sys.executable)
-    assert 'pip install ".[vision]"' in done.stderr
+    assert re.search(r"pip install .*\[vision\]", done.stderr)
     assert "Traceback" not in done.stderr

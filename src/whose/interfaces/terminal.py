@@ -1,37 +1,48 @@
-"""What all commands share: `--db`, `--store`, `--json`, progress bars and short errors."""
+"""What all commands share: the settings, `--json`, progress bars and short errors."""
 
 import logging
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
-from typing import Any
+from typing import Any, cast
 
 import click
 
 from whose import KnowledgeBase, WhoseError
+from whose.knowledge.settings import Settings
 from whose.ontology.documents import to_json
 from whose.ontology.values import Progress
+
+COMPLETING = "_WHOSE_COMPLETE"
+"""The variable by which a shell asks for completions."""
 
 request_key = click.option("--request", metavar="KEY", help="A key of your choice. A retry with it does nothing again.")
 
 
 def _remember(context: click.Context, option: click.Parameter, value: object) -> None:
     if value == "":
-        raise click.BadParameter("it is empty; give a folder or an address")
+        raise click.BadParameter("it is empty; give a path or an address")
     if value:
         context.meta[f"whose.{option.name}"] = value
 
 
-def _shared_options(*, from_environment: bool) -> list[click.Parameter]:
-    def option(name: str, variable: str | None = None, **details: Any) -> click.Option:
-        details |= {"envvar": variable, "show_envvar": True} if from_environment and variable else {}
+def _shared_options() -> list[click.Parameter]:
+    def option(name: str, **details: Any) -> click.Option:
         return click.Option([name], expose_value=False, callback=_remember, **details)
 
     return [
-        option("--db", "WHOSE_DB", metavar="FOLDER|URL", help="The knowledge base's folder, or a service's address."),
-        option("--store", "WHOSE_STORE", metavar="URL", help="A SPARQL server to keep the folder's record in."),
+        option("--db", metavar="FOLDER|URL", help="The home's folder, or a service's address. Also WHOSE_DB."),
+        option("--store", metavar="URL", help="A SPARQL server to keep the folder's record in. Also WHOSE_STORE."),
+        option("--settings", metavar="FILE", help="The settings file. Also WHOSE_SETTINGS."),
         option("--json", is_flag=True, help="Print only JSON."),
     ]
+
+
+def _share_options(command: click.Command) -> None:
+    command.params += _shared_options()
+    for each in command.commands.values() if isinstance(command, click.Group) else ():
+        _share_options(each)
 
 
 class Commands(click.Group):
@@ -39,11 +50,19 @@ class Commands(click.Group):
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
-        self.params += _shared_options(from_environment=True)
+        self.params += _shared_options()
 
     def add_command(self, cmd: click.Command, name: str | None = None) -> None:
-        cmd.params += _shared_options(from_environment=False)
+        _share_options(cmd)
         super().add_command(cmd, name)
+
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        if os.environ.get(COMPLETING):
+            from whose.interfaces.completion import prepare
+
+            prepare(self)
+        options["complete_var"] = COMPLETING
+        return super().main(*arguments, **options)
 
     def invoke(self, ctx: click.Context) -> Any:
         log, handler = logging.getLogger("whose"), logging.StreamHandler()
@@ -57,21 +76,27 @@ class Commands(click.Group):
             log.removeHandler(handler)
 
 
+def settings(context: click.Context | None = None) -> Settings:
+    """The options, the variables and the file. It is read once, and only by a command that needs it."""
+    meta = (context or click.get_current_context()).meta
+    if "whose.loaded" not in meta:
+        meta["whose.loaded"] = Settings(
+            meta.get("whose.settings"), db=meta.get("whose.db"), store=meta.get("whose.store")
+        )
+    return cast(Settings, meta["whose.loaded"])
+
+
 def has_chosen_a_home() -> bool:
-    return "whose.db" in click.get_current_context().meta
+    return settings().names_a_home
 
 
 def chosen_home() -> str:
     """A folder, or a service's address."""
-    if chosen := click.get_current_context().meta.get("whose.db"):
-        return str(chosen)
-    import platformdirs
-
-    return str(platformdirs.user_data_path("whose") / "home")
+    return settings().db
 
 
 def knowledge_base(*, create: bool = False) -> KnowledgeBase:
-    return KnowledgeBase(chosen_home(), create=create, store=click.get_current_context().meta.get("whose.store"))
+    return settings().open(create=create)
 
 
 @contextmanager

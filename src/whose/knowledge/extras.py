@@ -1,52 +1,39 @@
 """Importing an optional part: with its telemetry off, and saying what to install if it is missing."""
 
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
-from whose.errors import ModelError
+from whose.ontology.installing import missing_extra
 
 
-@contextmanager
-def needing_vision() -> Iterator[None]:
-    _configure_libraries()
-    try:
-        yield
-    except ImportError as error:
-        advice = 'in a clone of whose, run: pip install ".[vision]"'
-        if sys.version_info >= (3, 13):
-            advice = f"it needs Python 3.10 to 3.12. With one of those, {advice}"
-        elif ".so" in str(error):
-            advice = "install OpenCV's system libraries (on Debian and Ubuntu: apt install libgl1 libglib2.0-0)"
-        raise ModelError(f"seeing needs the vision extra ({error}); {advice}") from error
+def needing_vision() -> AbstractContextManager[None]:
+    return needing("vision")
 
 
 def needing_speech() -> AbstractContextManager[None]:
-    return _needing("speech", "hearing")
+    return needing("speech")
 
 
 def needing_voice() -> AbstractContextManager[None]:
-    return _needing("voice", "speaking")
+    return needing("voice")
 
 
 def needing_mcp() -> AbstractContextManager[None]:
-    return _needing("mcp", "serving MCP, on Python 3.11 or later,")
+    return needing("mcp")
 
 
 def needing_trees() -> AbstractContextManager[None]:
-    return _needing("trees", "a behaviour tree")
+    return needing("trees")
 
 
 @contextmanager
-def _needing(extra: str, purpose: str) -> Iterator[None]:
+def needing(extra: str) -> Iterator[None]:
     _configure_libraries()
     try:
         yield
     except ImportError as error:
-        raise ModelError(
-            f'{purpose} needs the {extra} extra ({error}); in a clone of whose, run: pip install ".[{extra}]"'
-        ) from error
+        raise missing_extra(extra, error) from error
 
 
 def _configure_libraries() -> None:

@@ -3,8 +3,9 @@
 import hashlib
 import logging
 import os
+import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
@@ -13,18 +14,21 @@ from whose.errors import ModelError
 Detect = Callable[[Any], Iterable[tuple[str, Sequence[float], float]]]
 """From an RGB array to (label, (x1, y1, x2, y2) in its pixels, score from 0 to 1). People have the label "person"."""
 
+_HUB_NAME = re.compile(r"\w[\w.-]*(/[\w.-]+)?")
+
 _log = logging.getLogger(__name__)
 
 
 def _setting(variable: str, default: str) -> str:
-    return field(default_factory=lambda: os.environ.get(variable) or default)
+    return field(default_factory=lambda: os.environ.get(variable) or default, metadata={"variable": variable})
 
 
 @dataclass(frozen=True)
 class Models:
     """Each is a name on the Hugging Face hub, or a folder. The voice is one of Piper's by name, a folder or a file.
 
-    The detector may also be a function of your own, or its import path.
+    The detector may also be a function of your own, or its import path. With a `folder` that `whose models fetch`
+    has filled, each name on the hub stands for its copy in there, and nothing is downloaded.
     """
 
     detector: str | Detect = _setting("WHOSE_DETECTOR", "facebook/detr-resnet-50")  # noqa: RUF009
@@ -33,16 +37,42 @@ class Models:
     speech: str = _setting("WHOSE_SPEECH_MODEL", "openai/whisper-base")
     voice: str = _setting("WHOSE_VOICE", "en_US-ljspeech-medium")
     classifier: str = _setting("WHOSE_CLASSIFIER", "microsoft/resnet-50")
+    folder: str = _setting("WHOSE_MODELS", "")
+
+    def __post_init__(self) -> None:
+        if not self.folder:
+            return
+        object.__setattr__(self, "folder", str(folder := Path(self.folder).expanduser().absolute()))
+        for role in VARIABLES:
+            if is_on_the_hub(name := getattr(self, role)):
+                object.__setattr__(self, role, str(folder / name))
+
+    def hub_name(self, role: str) -> str | None:
+        """None for a model of the user's own."""
+        name = getattr(self, role)
+        if self.folder and isinstance(name, str) and Path(name).is_relative_to(self.folder):
+            return str(Path(name).relative_to(self.folder))
+        return name if is_on_the_hub(name) else None
+
+
+VARIABLES = {each.name: each.metadata["variable"] for each in fields(Models)}
+"""By the name of the field that each one sets."""
+
+
+def is_on_the_hub(name: object) -> bool:
+    return isinstance(name, str) and bool(_HUB_NAME.fullmatch(name)) and not os.path.lexists(name)
 
 
 def model_folder(name: str, files: Sequence[str], setting: str) -> Path:
     """The folder with a model's files. The network is used only if they were never downloaded."""
     if (folder := Path(name).expanduser()).is_dir():
         return folder
+    if not is_on_the_hub(name):
+        raise no_such_model(name, setting)
     import huggingface_hub as hub
 
     try:
-        if not all(isinstance(hub.try_to_load_from_cache(name, file), str) for file in files):
+        if not downloaded(name, files):
             _log.info("Downloading %s, once.", name)
             for file in files:
                 hub.hf_hub_download(name, file)
@@ -51,8 +81,20 @@ def model_folder(name: str, files: Sequence[str], setting: str) -> Path:
         cause = str(error).strip().partition("\n")[0][:120]
         raise ModelError(
             f"{name} is not a folder and could not be downloaded ({cause}); check the network, or set {setting} "
-            "to a folder with the model"
+            "to a folder with the model. For a robot with no network, see `whose models fetch --help`"
         ) from error
+
+
+def downloaded(name: str, files: Sequence[str]) -> Path | None:
+    """The folder in the hub's cache, if all the files are there."""
+    import huggingface_hub as hub
+
+    found = [path for file in files if isinstance(path := hub.try_to_load_from_cache(name, file), str)]
+    return Path(found[0]).parent if len(found) == len(files) else None
+
+
+def no_such_model(path: str, setting: str) -> ModelError:
+    return ModelError(f"there is no model in {path}; bring it there with `whose models fetch`, or correct {setting}")
 
 
 def fingerprint(weights: Path) -> str:

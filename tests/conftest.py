@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 import sysconfig
@@ -34,6 +35,8 @@ def time_zone(monkeypatch):
 def nobodys_home(monkeypatch, tmp_path):
     monkeypatch.delenv("WHOSE_DB", raising=False)
     monkeypatch.delenv("WHOSE_STORE", raising=False)
+    monkeypatch.delenv("WHOSE_MODELS", raising=False)
+    monkeypatch.setenv("WHOSE_SETTINGS", os.devnull)
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
 
 

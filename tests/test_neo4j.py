@@ -448,7 +448,7 @@ def test_a_malformed_address_is_refused_without_showing_it(uri):
 
 def test_without_the_driver_it_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "neo4j", None)
-    with fresh() as kb, pytest.raises(ModelError, match=r'pip install "\.\[neo4j\]"'):
+    with fresh() as kb, pytest.raises(ModelError, match=r"pip install .*\[neo4j\]"):
         Mirroring(kb._link.owner, "bolt://127.0.0.1:1").start()
 
 

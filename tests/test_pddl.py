@@ -119,7 +119,7 @@ def test_a_planner_that_takes_too_long_is_ended(home, tmp_path, monkeypatch):
 def test_a_missing_planner_is_named_before_a_goal_is_given(home, monkeypatch):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent / "nothing"))
     monkeypatch.setattr(planners, "find_spec", lambda _: None)
-    with pytest.raises(whose.ModelError, match=r'pip install "\.\[planners\]"'):
+    with pytest.raises(whose.ModelError, match=r"pip install .*\[planners\]"):
         home.plan("take my cup", speaker="ann", planner="pyperplan")
     assert home.goals() == []
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from whose.interfaces.http.service import Service
     from whose.knowledge.base import KnowledgeBase
     from whose.knowledge.cameras import Camera, Focus
+    from whose.knowledge.settings import Settings
     from whose.knowledge.standalone import parse, see, speak, steps
     from whose.ontology.errands import Assignment, Errand, Plan, Step
     from whose.ontology.located import Candidate, Located, Mask, Position
@@ -34,6 +35,7 @@ _LOADED_ON_USE = {
     "KnowledgeBase": "knowledge.base",
     "Models": "perception.models",
     "Service": "interfaces.http.service",
+    "Settings": "knowledge.settings",
     **dict.fromkeys(("Attention", "Calibration", "RoomMap"), "perception.attention"),
     **dict.fromkeys(("Camera", "Focus"), "knowledge.cameras"),
     **dict.fromkeys(("parse", "see", "speak", "steps"), "knowledge.standalone"),
@@ -42,6 +44,10 @@ _LOADED_ON_USE = {
     **dict.fromkeys(("Grant", "Tokens"), "store.tokens"),
 }
 """Every query's worker imports this package, and needs none of them."""
+_EXTRA_OF = {
+    **dict.fromkeys(("FusionARTMAP", "WiSARD"), "learn"),
+    **dict.fromkeys(("Attention", "Calibration", "DRASiW", "DepthPhoto", "RoomMap"), "vision"),
+}
 
 __all__ = [
     "AccessError",
@@ -83,6 +89,7 @@ __all__ = [
     "Reply",
     "RoomMap",
     "Service",
+    "Settings",
     "Standing",
     "Statement",
     "Step",
@@ -102,7 +109,14 @@ __all__ = [
 def __getattr__(name: str) -> object:
     if name not in _LOADED_ON_USE:
         raise AttributeError(f"module 'whose' has no attribute {name!r}")
-    return getattr(import_module(f"whose.{_LOADED_ON_USE[name]}"), name)
+    try:
+        return getattr(import_module(f"whose.{_LOADED_ON_USE[name]}"), name)
+    except ImportError as error:
+        if name not in _EXTRA_OF:
+            raise
+        from whose.ontology.installing import missing_extra
+
+        raise missing_extra(_EXTRA_OF[name], error) from error
 
 
 def __dir__() -> list[str]:

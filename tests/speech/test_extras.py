@@ -11,7 +11,7 @@ from support import run
 
 @pytest.mark.parametrize(("needing", "extra"), [(needing_speech, "speech"), (needing_voice, "voice")])
 def test_a_missing_extra_says_what_to_install(needing, extra):
-    with pytest.raises(ModelError, match=rf'pip install "\.\[{extra}\]"'), needing():
+    with pytest.raises(ModelError, match=rf"pip install .*\[{extra}\]"), needing():
         import not_installed  # noqa: F401
 
 

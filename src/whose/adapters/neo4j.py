@@ -5,12 +5,13 @@ import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
 
-from whose.errors import AccessError, InputError, ModelError, StoreError, UnreachableError
+from whose.errors import AccessError, InputError, StoreError, UnreachableError
+from whose.ontology.installing import missing_extra
 from whose.store.parts import CYCLES, HOME
 from whose.store.property_graph import (
     BELIEF_EDGES,
@@ -88,8 +89,10 @@ class Destination:
     home: str | None
 
     @classmethod
-    def from_uri(cls, uri: str) -> "Destination":
-        """What the URI leaves out comes from the environment."""
+    def from_uri(
+        cls, uri: str, username: str | None = None, password: str | None = None, database: str | None = None
+    ) -> "Destination":
+        """What the URI leaves out comes from the environment, and else from the other arguments."""
         try:
             given = urlsplit(uri)
             is_well_formed = (
@@ -107,14 +110,20 @@ class Destination:
                 "that is not a Neo4j address; write it as neo4j://HOST[:PORT][#HOME], or with bolt:// or neo4j+s://, "
                 "and set NEO4J_USERNAME, NEO4J_PASSWORD and NEO4J_DATABASE as needed"
             )
-        user = unquote(given.username or "") or os.environ.get("NEO4J_USERNAME") or "neo4j"
-        password = unquote(given.password or "") or os.environ.get("NEO4J_PASSWORD")
+        user = unquote(given.username or "") or os.environ.get("NEO4J_USERNAME") or username or "neo4j"
+        password = unquote(given.password or "") or os.environ.get("NEO4J_PASSWORD") or password
         return cls(
             address=f"{given.scheme}://{given.netloc.rpartition('@')[2]}",
             credentials=(user, password) if password else None,
-            database=os.environ.get("NEO4J_DATABASE") or None,
+            database=os.environ.get("NEO4J_DATABASE") or database,
             home=given.fragment or None,
         )
+
+
+def greet(destination: Destination) -> None:
+    """Log in, and write nothing."""
+    with closing(_Database(destination, "")) as database:
+        database.run("RETURN 1")
 
 
 class _Receipt(NamedTuple):
@@ -267,9 +276,7 @@ class _Database:
         try:
             import neo4j
         except ImportError as error:
-            raise ModelError(
-                f'a copy in Neo4j needs the neo4j extra ({error}); in a clone of whose, run: pip install ".[neo4j]"'
-            ) from error
+            raise missing_extra("neo4j", error) from error
         if not (log := logging.getLogger("neo4j")).handlers:
             # Or it would print each failed try, where we report an outage once.
             log.addHandler(logging.NullHandler())

@@ -11,10 +11,9 @@ from piper import PiperVoice
 from whose.adapters.sound_devices import play
 from whose.adapters.sound_files import write_wav
 from whose.errors import ModelError
-from whose.perception.models import Models, model_folder
+from whose.perception.catalogue import on_the_hub
+from whose.perception.models import Models, model_folder, no_such_model
 
-_VOICES = "rhasspy/piper-voices"
-_VOICE_NAME = re.compile(r"([a-z]+)(_[A-Z]+)-(\w+)-(\w+)")
 _PAUSE_SECONDS = 0.25
 _LOUDNESS = 0.9
 """Piper's peaks are at full scale, which resampling would overshoot."""
@@ -61,10 +60,6 @@ def _voice_file(name: str) -> Path:
         if len(files := list(path.glob("*.onnx"))) != 1:
             raise ModelError(f"{name} holds {len(files)} voices; set WHOSE_VOICE to one Piper .onnx file")
         return files[0]
-    if not (parts := _VOICE_NAME.fullmatch(name)):
-        raise ModelError(
-            f"there is no voice {name}; set WHOSE_VOICE to a name such as en_GB-cori-high, or to a Piper .onnx file"
-        )
-    language, region, speaker, quality = parts.groups()
-    file = f"{language}/{language}{region}/{speaker}/{quality}/{name}.onnx"
-    return model_folder(_VOICES, [file, f"{file}.json"], "WHOSE_VOICE") / f"{name}.onnx"
+    if path.is_absolute():
+        raise no_such_model(name, "WHOSE_VOICE")
+    return model_folder(*on_the_hub("voice", name), "WHOSE_VOICE") / f"{name}.onnx"

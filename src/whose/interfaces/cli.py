@@ -6,7 +6,18 @@ from typing import Any
 
 import click
 
-from whose.interfaces import display, locating, overruling, planning, privacy, reading, seeing, serving, talking
+from whose.interfaces import (
+    display,
+    locating,
+    overruling,
+    planning,
+    privacy,
+    reading,
+    seeing,
+    serving,
+    setting_up,
+    talking,
+)
 from whose.interfaces.terminal import Commands, knowledge_base, progress_bar, show
 from whose.ontology.written_times import DATE_ORDERS
 
@@ -20,7 +31,7 @@ def main() -> None:
     """
 
 
-for module in (seeing, locating, talking, planning, overruling, privacy, reading, serving):
+for module in (seeing, locating, talking, planning, overruling, privacy, reading, serving, setting_up):
     for command in module.commands.commands.values():
         main.add_command(command)
 

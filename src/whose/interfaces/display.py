@@ -27,6 +27,8 @@ from whose.query.wording import counted, listing
 
 if TYPE_CHECKING:
     from whose import Assignment, Errand, Plan, Step
+    from whose.knowledge.checkup import Finding
+    from whose.knowledge.fetching import Model
 
 
 def added(counts: Added) -> str:
@@ -170,6 +172,23 @@ def grants(granted: Sequence[Grant]) -> str:
 
     rows = ([each.name, rights(each), f"{each.time:%Y-%m-%d}"] for each in granted)
     return _table(["name", "may", "since"], rows) if granted else "No token has been granted."
+
+
+def findings(found: Sequence["Finding"]) -> str:
+    lines = []
+    for each in found:
+        lines += [f"{each.status:9}{each.part:10}{each.say}", *([f"{'':19}-> {each.next}"] if each.next else [])]
+    problems = sum(each.status == "problem" for each in found)
+    return "\n".join([*lines, "", f"{counted(problems, 'problem')}." if problems else "No problems."])
+
+
+def models(found: Sequence["Model"]) -> str:
+    table = _table(("role", "model", "state"), ((each.role, each.name, each.state) for each in found))
+    roles_by_advice: dict[str, list[str]] = {}
+    for each in found:
+        if each.advice:
+            roles_by_advice.setdefault(each.advice, []).append(each.role)
+    return "\n\n".join([table, *(f"{', '.join(roles)}: {advice}" for advice, roles in roles_by_advice.items())])
 
 
 def query_result(result: QueryResult | CypherResult) -> str:

@@ -13,7 +13,14 @@ import click
 
 import whose
 from whose.interfaces import display
-from whose.interfaces.terminal import has_chosen_a_home, knowledge_base, progress_bar, shared_knowledge_base, show
+from whose.interfaces.terminal import (
+    has_chosen_a_home,
+    knowledge_base,
+    progress_bar,
+    settings,
+    shared_knowledge_base,
+    show,
+)
 
 _FILE = click.Path(exists=True, dir_okay=False)
 
@@ -21,7 +28,7 @@ commands = click.Group()
 
 
 @commands.command()
-@click.argument("sources", nargs=-1, required=True)
+@click.argument("sources", nargs=-1)
 @click.option("--person", help="Who the recording shows.")
 @click.option("--place", "places", multiple=True, help="Where the camera is. Give it once, or once for each source.")
 @click.option("--start", metavar="TIME", help="When the recording began. By default, the file's own time.")
@@ -30,15 +37,20 @@ commands = click.Group()
 def watch(sources: tuple[str, ...], places: tuple[str, ...], **about: Any) -> None:
     """Learn from videos and folders of pictures, or from webcams' numbers and streams' addresses until Ctrl-C.
 
+    With no source, it watches the cameras in the settings.
+
     Example: whose watch breakfast.mp4 --person ann --place kitchen
     """
     if about["start"] and len(sources) > 1:
         raise click.UsageError("--start belongs to one recording; watch them one at a time")
+    if not sources and (places or not settings().cameras):
+        raise click.UsageError("name a source; or list the cameras and their places in the settings file")
     if len(places) not in (0, 1, len(sources)):
         raise click.UsageError(f"there are {len(places)} places for {len(sources)} sources; give one, or one for each")
     for source in sources:
         _check_source(source)
-    cameras = map(whose.Camera, sources, cycle(places or [None]))
+    cameras = list(map(whose.Camera, sources, cycle(places or [None]))) or settings().cameras
+    about["room"] = None if sources else settings().room
     # A service manager ends a program with SIGTERM.
     terminated = threading.Event()
     signal.signal(signal.SIGTERM, lambda *_: terminated.set())
@@ -59,7 +71,7 @@ def see(photos: tuple[str, ...], draw: bool, out: str | None) -> None:
     drawings = _drawings(photos, Path(out or ".")) if draw or out else [None] * len(photos)
     with _home_if_any() or nullcontext() as kb:
         for photo, drawing in zip(photos, drawings, strict=True):
-            carried = kb.see(photo, draw=drawing) if kb else whose.see(photo, draw=drawing)
+            carried = kb.see(photo, draw=drawing) if kb else whose.see(photo, draw=drawing, models=settings().models)
             seen = {"image": photo, "carried": carried} | ({"drawing": str(drawing)} if drawing else {})
             show(seen, lambda seen: display.carried(**seen))
 

@@ -1,6 +1,5 @@
 """The commands for the service and its tokens."""
 
-import os
 import signal
 import sys
 import threading
@@ -11,7 +10,7 @@ import click
 
 import whose
 from whose.interfaces import display
-from whose.interfaces.terminal import chosen_home, knowledge_base, show
+from whose.interfaces.terminal import chosen_home, knowledge_base, settings, show
 
 commands = click.Group()
 
@@ -19,8 +18,8 @@ _FILE = click.Path(exists=True, dir_okay=False)
 
 
 @commands.command()
-@click.option("--port", type=click.IntRange(0, 65535), default=8642, show_default=True, help="0 for any free one.")
-@click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets other machines reach it.")
+@click.option("--port", type=click.IntRange(0, 65535), help="8642 unless the settings name one. 0 for any free one.")
+@click.option("--host", help="127.0.0.1 unless the settings name one. 0.0.0.0 lets other machines reach it.")
 @click.option("--alias", "aliases", metavar="NAME", multiple=True, help="A host name by which a proxy reaches it.")
 @click.option("--certificate", type=_FILE, help="Speak HTTPS, with this PEM file.")
 @click.option("--key", type=_FILE, help="The certificate's private key.")
@@ -30,10 +29,11 @@ def serve(**options: Any) -> None:
 
     Example: whose serve --port 8642
     """
+    options = settings().service(**options)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), knowledge_base(create=True) as kb, whose.Service(kb, **options) as service:
         show({"url": service.url}, lambda _: f"Serving on {service.url}")
-        if not os.environ.get("WHOSE_TOKEN"):
+        if not settings().token:
             # A log file is no place for it.
             token = service.token if sys.stderr.isatty() else f"in {chosen_home()}/service.json"
             click.echo(f"The token of this run is {token}\nFor one that lasts: whose grant NAME", err=True)

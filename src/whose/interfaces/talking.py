@@ -10,7 +10,7 @@ import click
 
 import whose
 from whose.interfaces import display
-from whose.interfaces.terminal import knowledge_base, request_key, shared_knowledge_base, show
+from whose.interfaces.terminal import knowledge_base, request_key, settings, shared_knowledge_base, show
 
 commands = click.Group()
 
@@ -95,4 +95,4 @@ def _heard(kb: whose.KnowledgeBase, audio: str | None) -> str:
 def _give(reply: whose.Reply, aloud: bool) -> None:
     show(reply, display.reply)
     if aloud:
-        whose.speak(reply.say)
+        whose.speak(reply.say, models=settings().models)

@@ -37,8 +37,8 @@ _PATIENCE_AT_CLOSE = 10
 class Mirroring:
     """Close it before its owner."""
 
-    def __init__(self, owner: Owner, uri: str) -> None:
-        self._owner, self._destination = owner, Destination.from_uri(uri)
+    def __init__(self, owner: Owner, to: str | Destination) -> None:
+        self._owner, self._destination = owner, Destination.from_uri(to) if isinstance(to, str) else to
         self._replica: Replica | None = None
         self._follower: _Follower | None = None
         self._syncing, self._closing = threading.Lock(), threading.Event()

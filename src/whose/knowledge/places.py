@@ -45,7 +45,8 @@ class Places:
                 floor_plan.setdefault(there, set()).add(here)
         if len(floor_plan) > _MOST_ROOMS:
             raise InputError(f"there are {len(floor_plan):,} rooms; keep the floor plan to {_MOST_ROOMS}")
-        rooms.replace(self._store, floor_plan, list(new.values()))
+        if floor_plan != rooms.read(self._store):  # The settings give it at every opening.
+            rooms.replace(self._store, floor_plan, list(new.values()))
 
     def _known(self, name: str) -> Entity | None:
         found = self._lexicon.called("place", name)

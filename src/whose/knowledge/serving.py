@@ -5,7 +5,7 @@ import logging
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 from whose.adapters.logs import read_posted
 from whose.errors import InputError, StoreError
@@ -22,6 +22,9 @@ from whose.ontology.written_times import DateOrder
 from whose.store.folder import Address
 from whose.store.sandbox.jobs import Cypher, Sparql
 from whose.store.tokens import Tokens
+
+if TYPE_CHECKING:
+    from whose.adapters.neo4j import Destination
 
 _log = logging.getLogger(__name__)
 
@@ -69,7 +72,7 @@ class Served:
             self._link.announce(None)
 
     @contextmanager
-    def mirrored(self, neo4j: str) -> Iterator[None]:
+    def mirrored(self, neo4j: "str | Destination") -> Iterator[None]:
         from whose.knowledge.mirroring import Mirroring
 
         if not self._link.owns:

@@ -9,14 +9,13 @@ import cv2
 import numpy as np
 
 from whose.errors import ModelError
+from whose.perception.catalogue import DLIB, SFACE
 from whose.perception.dlib_network import DlibNetwork
 from whose.perception.face_classifier import Limits
 from whose.perception.face_finder import Face, close_up
 from whose.perception.geometry import Box, Floats, Image, unit
 from whose.perception.models import fingerprint, model_folder
 
-_SFACE = "face_recognition_sface_2021dec.onnx"
-_DLIB = "dlib_face_recognition_resnet_model_v1.dat"
 _SETTING = "WHOSE_FACE_MODEL"
 
 
@@ -44,15 +43,15 @@ class FaceEmbedder(ABC):
 
 @cache
 def load_face_embedder(name: str) -> FaceEmbedder:
-    folder = model_folder(name, [_SFACE], _SETTING)
+    folder = model_folder(name, [SFACE], _SETTING)
     try:
-        if (folder / _SFACE).exists():
-            return _SFace(folder / _SFACE)
-        if (folder / _DLIB).exists():
-            return _Dlib(folder / _DLIB)
+        if (folder / SFACE).exists():
+            return _SFace(folder / SFACE)
+        if (folder / DLIB).exists():
+            return _Dlib(folder / DLIB)
     except (cv2.error, OSError, ValueError, IndexError) as error:
         raise ModelError(f"cannot load the face model in {folder} ({str(error).strip()}); fetch it again") from error
-    raise ModelError(f"{folder} holds neither {_SFACE} nor {_DLIB}; correct {_SETTING}")
+    raise ModelError(f"{folder} holds neither {SFACE} nor {DLIB}; correct {_SETTING}")
 
 
 class _SFace(FaceEmbedder):

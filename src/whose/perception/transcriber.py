@@ -7,11 +7,11 @@ from functools import cache
 import torch
 
 from whose.ontology.names import as_words
+from whose.perception.catalogue import WHISPER_TEXT_FILES
 from whose.perception.networks.files import loading
 from whose.perception.networks.pretrained import quietly
 from whose.perception.utterances import RATE, Samples
 
-_TEXT_FILES = ("generation_config.json", "tokenizer.json", "tokenizer_config.json")
 _EXAMPLES = ("Whose is this astrolabe?", "Bring me Galileo's sextant.", "Find Newton's abacus.")
 """Without them, Whisper writes "ring me" and "who's". No household says them, so an echo of one is plain to see."""
 _MOST_NAME_TOKENS = 190
@@ -29,7 +29,7 @@ class Transcriber:
     def __init__(self, name: str) -> None:
         from transformers import AutoTokenizer, WhisperFeatureExtractor, WhisperForConditionalGeneration
 
-        with loading(name, "WHOSE_SPEECH_MODEL", _TEXT_FILES) as folder, quietly():
+        with loading(name, "WHOSE_SPEECH_MODEL", WHISPER_TEXT_FILES) as folder, quietly():
             self._features = WhisperFeatureExtractor.from_pretrained(folder)
             self._tokenizer = AutoTokenizer.from_pretrained(folder, clean_up_tokenization_spaces=False)
             self._model = WhisperForConditionalGeneration.from_pretrained(folder, dtype=torch.float32).eval()

@@ -85,12 +85,7 @@ class Folder:
     def _check_format(self) -> None:
         if not self._marker.exists():
             write_json(self._marker, {"format": FORMAT})
-        try:
-            found = json.loads(self._marker.read_text())["format"]
-        except (OSError, ValueError, LookupError, TypeError):
-            raise StoreError(f"{self._marker} is damaged; restore a backup into a new folder") from None
-        if found != FORMAT:
-            raise StoreError(f"{self.path} has store format {found}, and this release reads {FORMAT}; upgrade whose")
+        check_format(self.path)
 
     @contextmanager
     def _reporting_failures(self) -> Iterator[None]:
@@ -104,6 +99,15 @@ class Folder:
 
 def is_a_store(folder: Path) -> bool:
     return (folder / _MARKER).exists()
+
+
+def check_format(folder: Path) -> None:
+    try:
+        found = json.loads((folder / _MARKER).read_text())["format"]
+    except (OSError, ValueError, LookupError, TypeError):
+        raise StoreError(f"{folder / _MARKER} is damaged; restore a backup into a new folder") from None
+    if found != FORMAT:
+        raise StoreError(f"{folder} has store format {found}, and this release reads {FORMAT}; upgrade whose")
 
 
 def no_knowledge_base(folder: Path) -> StoreError:

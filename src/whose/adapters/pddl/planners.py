@@ -15,6 +15,7 @@ from whose.adapters.pddl import folders, solutions
 from whose.adapters.pddl.folders import DOMAIN, PROBLEM
 from whose.errors import InputError, ModelError
 from whose.ontology.errands import Plan
+from whose.ontology.installing import how_to_install
 
 _SOLUTION = f"{PROBLEM}.soln"
 """Where pyperplan writes it."""
@@ -81,7 +82,4 @@ def _located(program: str, package: str, script: str | None) -> list[str]:
         return [str(Path(on_the_path).absolute())]
     if (found := find_spec(package)) and found.origin:
         return [sys.executable, str(Path(found.origin).parent / script)] if script else [sys.executable, "-m", package]
-    raise ModelError(
-        f'{program} is not installed; put it on the PATH, or in a clone of whose run: pip install ".[planners]" '
-        "(they are under the GPL)"
-    )
+    raise ModelError(f"{program} is not installed; put it on the PATH, or {how_to_install('planners')} (under the GPL)")

@@ -8,7 +8,7 @@ import ssl
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import uvicorn
 import uvloop
@@ -21,6 +21,9 @@ from whose.knowledge.base import KnowledgeBase
 from whose.knowledge.serving import Served
 from whose.store.folder import Address
 from whose.store.tokens import new_token
+
+if TYPE_CHECKING:
+    from whose.adapters.neo4j import Destination
 
 LOOPBACK = "127.0.0.1"
 MOST_CONNECTIONS = 500
@@ -55,7 +58,7 @@ class Service:
         aliases: Sequence[str] = (),
         certificate: str | os.PathLike[str] | None = None,
         key: str | os.PathLike[str] | None = None,
-        neo4j: str | None = None,
+        neo4j: "str | Destination | None" = None,
     ) -> None:
         self.token = (token or os.environ.get("WHOSE_TOKEN") or "").strip() or new_token()
         self._served, self._host, self._port, self._neo4j = Served(kb), host, port, neo4j

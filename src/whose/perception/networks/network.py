@@ -34,8 +34,12 @@ class Network:
         return self._run(np.stack(pictures))
 
 
+def chosen_runtime() -> str:
+    return os.environ.get("WHOSE_RUNTIME", "").strip().lower() or ("cuda" if _has_cuda() else "openvino")
+
+
 def _on_the_chosen_runtime(folder: Path, task: Task) -> Run:
-    runtime = os.environ.get("WHOSE_RUNTIME", "").strip().lower() or ("cuda" if _has_cuda() else "openvino")
+    runtime = chosen_runtime()
     if runtime == "openvino":
         from whose.perception.networks.on_openvino import OnOpenVino
 

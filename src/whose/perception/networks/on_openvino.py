@@ -16,9 +16,10 @@ from platformdirs import user_cache_path
 
 from whose.ontology.processes import child_environment
 from whose.perception.geometry import Floats, Image
+from whose.perception.models import fingerprint
 from whose.perception.networks import converting
 from whose.perception.networks.converting import openvino
-from whose.perception.networks.files import FILES
+from whose.perception.networks.files import FILES, WEIGHTS
 from whose.perception.networks.network import Task
 
 _BESIDE_OTHER_PROGRAMS = {"ENABLE_CPU_PINNING": False}
@@ -30,7 +31,9 @@ _log = logging.getLogger(__name__)
 class OnOpenVino:
     def __init__(self, folder: Path, task: Task) -> None:
         self._lock = threading.Lock()
-        if cache := _cache():
+        if stages := _compiled(_beside(folder, task)):
+            self._stages = stages
+        elif cache := _cache():
             self._stages = _prepared(folder, task, cache)
         else:
             _log.warning("The %s is prepared at every start; set XDG_CACHE_HOME to a folder that can be written.", task)
@@ -45,16 +48,44 @@ class OnOpenVino:
         return values
 
 
+def is_converted(folder: Path, task: Task) -> bool:
+    return _beside(folder, task).is_dir() or _in_cache(folder, task, _user_cache()).is_dir()
+
+
+def convert_beside(folder: Path, task: Task, original: Path) -> None:
+    """For a folder that is carried to another machine. It is a copy of `original`, which may be converted already."""
+    if _compiled(to := _beside(folder, task)):
+        return
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+        _prepared(original, task, cache := _cache() or Path(scratch))
+        draft = shutil.copytree(_in_cache(original, task, cache), Path(scratch, "draft"))
+        shutil.rmtree(to, ignore_errors=True)
+        Path(draft).rename(to)
+
+
+def _beside(folder: Path, task: Task) -> Path:
+    """Its name holds on any machine, and for later releases of OpenVINO."""
+    return folder / f"openvino-{task}-{converting.RECIPE}-{fingerprint(folder / WEIGHTS)}"
+
+
+def _in_cache(folder: Path, task: Task, cache: Path) -> Path:
+    return cache / f"{task}-{_key(folder)}"
+
+
+def _user_cache() -> Path:
+    return user_cache_path("whose") / "networks"
+
+
 def _cache() -> Path | None:
     try:
-        (cache := user_cache_path("whose") / "networks").mkdir(parents=True, exist_ok=True)
+        (cache := _user_cache()).mkdir(parents=True, exist_ok=True)
     except OSError:
         return None
     return cache if os.access(cache, os.W_OK) else None
 
 
 def _prepared(folder: Path, task: Task, cache: Path) -> list[Any]:
-    converted = cache / f"{task}-{_key(folder)}"
+    converted = _in_cache(folder, task, cache)
     with FileLock(converted.with_suffix(".lock")):
         if not (stages := _compiled(converted)):
             _convert(folder, task, converted)

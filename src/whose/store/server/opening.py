@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -56,6 +56,17 @@ def check_same_server(folder: Path, server: str) -> None:
         raise StoreError(
             f"{folder} is being served with another address than {wanted.address}; stop that service first"
         )
+
+
+def look_at_server(folder: Path, server: str | None) -> tuple[str, bool]:
+    """Its address without a password, and whether it has the folder's home. Nothing is changed, here or there."""
+    known = _remembered(folder)
+    binding = _wanted(folder, parse(server) if server else None, known)
+    with closing(Connection(binding.address, binding.paths)) as connection:
+        tenancy = Tenancy(connection, binding.home, binding.key)
+        if (has_the_home := bool(tenancy.owners())) or known:
+            tenancy.check()
+    return str(binding.address), has_the_home
 
 
 def _remembered(folder: Path) -> _Binding | None:

@@ -1,5 +1,6 @@
 """What `watch` sees, in windows and in video files. Run as a module, it is the process that has the windows."""
 
+import io
 import os
 import pickle
 import shutil
@@ -37,6 +38,9 @@ _SPARE_BYTES = 20_000_000
 _QUIT_KEYS = ord("q"), ord("Q"), 27
 _READY, _QUIT = b"ready\n", b"quit\n"
 
+_Labelled = Sequence[tuple[Box, str, int]]
+_Focus = Floats | Sequence[float] | None
+
 
 class Monitor:
     """Entering it checks the display and the files. With neither `show` nor `save` it does nothing."""
@@ -62,34 +66,22 @@ class Monitor:
     def __exit__(self, *_: object) -> None:
         self._opened.close()
 
+    @property
+    def is_on(self) -> bool:
+        return bool(self._windows or self._films)
+
     def draw(
-        self,
-        index: int,
-        frame: Frame,
-        labelled: Sequence[tuple[Box, str, int]] = (),
-        window: Box | None = None,
-        focus: Floats | Sequence[float] | None = None,
+        self, index: int, frame: Frame, labelled: _Labelled = (), window: Box | None = None, focus: _Focus = None
     ) -> None:
         """Boxes with a label and a colour's number, where the detector looked, and the point that attention is on."""
-        if not self._windows and not self._films:
-            return
-        self._shapes[index] = frame.image.shape
-        self._notices.pop(index, None)
-        canvas = Canvas(frame.image, _WIDTH)
-        if window is not None:
-            canvas.outline(window)
-        for box, _, colour in labelled:
-            canvas.box(box, COLOURS[colour % len(COLOURS)])
-        for box, label, colour in labelled:
-            if label:
-                canvas.label(label, box, COLOURS[colour % len(COLOURS)])
-        if focus is not None:
-            canvas.ring(np.asarray(focus, np.float32))
-        self._put(index, frame.time, canvas)
+        if self.is_on:
+            self._shapes[index] = frame.image.shape
+            self._notices.pop(index, None)
+            self._put(index, frame.time, _drawn(frame, labelled, window, focus))
 
     def blank(self, index: int, time: Milliseconds, text: str) -> None:
         """For a private or broken moment. It stays until the next frame, and repeating it adds nothing to a video."""
-        if (self._windows or self._films) and self._notices.get(index) != text:
+        if self.is_on and self._notices.get(index) != text:
             self._notices[index] = text
             canvas = Canvas(np.full(self._shapes.get(index, (_HEIGHT, _WIDTH, 3)), _DARK, np.uint8), _WIDTH)
             canvas.caption(text, 0.5, 0.5)
@@ -103,12 +95,37 @@ class Monitor:
             self._windows.show(index, "", None)
 
     def _put(self, index: int, time: Milliseconds, canvas: Canvas) -> None:
-        canvas.caption(f"{times.to_datetime(time).astimezone():%Y-%m-%d %H:%M:%S}", 0, 1)
+        _stamp(canvas, time)
         # Only a real frame can tell a video its size.
         if self._films and index in self._shapes:
             self._films[index].add(time, canvas.picture)
         if self._windows:
             self._windows.show(index, f"whose: {self._names[index]}", _bgr(canvas.picture))
+
+
+def as_jpeg(frame: Frame, labelled: _Labelled, window: Box | None, focus: _Focus) -> bytes:
+    """What `Monitor.draw` would show."""
+    _stamp(canvas := _drawn(frame, labelled, window, focus), frame.time)
+    canvas.picture.save(file := io.BytesIO(), "jpeg", quality=80)
+    return file.getvalue()
+
+
+def _drawn(frame: Frame, labelled: _Labelled, window: Box | None, focus: _Focus) -> Canvas:
+    canvas = Canvas(frame.image, _WIDTH)
+    if window is not None:
+        canvas.outline(window)
+    for box, _, colour in labelled:
+        canvas.box(box, COLOURS[colour % len(COLOURS)])
+    for box, label, colour in labelled:
+        if label:
+            canvas.label(label, box, COLOURS[colour % len(COLOURS)])
+    if focus is not None:
+        canvas.ring(np.asarray(focus, np.float32))
+    return canvas
+
+
+def _stamp(canvas: Canvas, time: Milliseconds) -> None:
+    canvas.caption(f"{times.to_datetime(time).astimezone():%Y-%m-%d %H:%M:%S}", 0, 1)
 
 
 def _targets(save: str | os.PathLike[str], count: int) -> list[Path]:

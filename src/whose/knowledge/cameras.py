@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING
 
 from whose.errors import InputError
 from whose.ontology.times import Time, to_datetime
-from whose.ontology.values import Progress
+from whose.ontology.values import Progress, Sighting
 
 if TYPE_CHECKING:
     from whose.adapters.sources import Watchable
     from whose.perception.attention import Attended, Calibration, RoomMap
+    from whose.perception.placing import Vantage
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Focus:
     place: str | None
     pixel: tuple[float, float] | None
     point: tuple[float, float, float] | None
-    """In the room, in metres, by all calibrated cameras together."""
+    """In metres: in the `room` by all calibrated cameras together, or else on the map by this one's depth."""
 
 
 @dataclass(frozen=True)
@@ -53,29 +54,27 @@ class Wishes:
     until: threading.Event | None
     on_focus: Callable[[Focus], object] | None
     room: "RoomMap | None"
+    on_sighting: Callable[[Sighting], object] | None = None
 
 
 class Focusing:
     def __init__(
-        self,
-        cameras: Sequence[Camera],
-        places: Sequence[str],
-        room: "RoomMap | None",
-        on_focus: Callable[[Focus], object] | None,
+        self, cameras: Sequence[Camera], room: "RoomMap | None", on_focus: Callable[[Focus], object] | None
     ) -> None:
-        if bool(room) != any(each.calibration for each in cameras):
-            raise InputError("a room and calibrated cameras need each other; give room=RoomMap(…) and a Calibration")
-        self._cameras, self._places, self._room, self._on_focus = cameras, places, room, on_focus
+        if room and not any(each.calibration for each in cameras):
+            raise InputError("a room needs calibrated cameras; give Camera(source, calibration=Calibration(…))")
+        self._cameras, self._room, self._on_focus = cameras, room, on_focus
 
-    def of(self, camera: int) -> "Callable[[Attended], None] | None":
+    def of(self, camera: int) -> "Callable[[Attended, Vantage], None] | None":
         """None if nobody wants this camera's attention."""
-        return partial(self._take, camera) if self._on_focus or self._cameras[camera].calibration else None
+        is_wanted = self._on_focus or (self._room and self._cameras[camera].calibration)
+        return partial(self._take, camera) if is_wanted else None
 
-    def _take(self, camera: int, seen: "Attended") -> None:
+    def _take(self, camera: int, seen: "Attended", vantage: "Vantage") -> None:
         room = self._room if (calibration := self._cameras[camera].calibration) else None
         if room and calibration:
             room.add(camera, calibration, seen)
         if self._on_focus:
-            point = room.focus(seen.time_ms) if room else None
+            point = room.focus(seen.time_ms) if room else vantage.point_in_focus(seen)
             time = to_datetime(round(seen.time_ms))
-            self._on_focus(Focus(time, camera, self._places[camera] or None, seen.focus, point))
+            self._on_focus(Focus(time, camera, vantage.place or None, seen.focus, point))

@@ -3,14 +3,18 @@
 import logging
 import time
 from collections.abc import Callable
+from contextlib import closing
 
 from whose.adapters.sources import Frame
+from whose.knowledge.bearings import Bearings
+from whose.knowledge.bystanders import Bystanders
+from whose.knowledge.live import LiveView, View
 from whose.knowledge.screen import Screen
-from whose.ontology.privacy import Privacy
 from whose.ontology.times import Milliseconds
 from whose.ontology.values import Sighting
 from whose.perception.attention import Attended
 from whose.perception.naming import Namer
+from whose.perception.placing import Vantage
 from whose.perception.tracker import LOST_AFTER
 from whose.perception.watcher import Report, Watcher
 
@@ -27,14 +31,17 @@ class Lookout:
     def __init__(
         self,
         name: str,
+        bearings: Bearings,
         watcher: Watcher,
         namer: Namer,
+        bystanders: Bystanders,
         record: Callable[[list[Sighting]], int],
-        screen: Screen | None,
-        attend: Callable[[Attended], None] | None,
+        live: LiveView,
+        screen: Screen,
+        attend: Callable[[Attended, Vantage], None] | None,
     ) -> None:
-        self._name, self._watcher, self._namer = name, watcher, namer
-        self._record, self._screen, self._attend = record, screen, attend
+        self._name, self._bearings, self._watcher, self._namer = name, bearings, watcher, namer
+        self._bystanders, self._record, self._live, self._screen, self._attend = bystanders, record, live, screen, attend
         self._forbidden: str | None = None
         self._retry_at, self._is_finished = 0.0, False
         self._latest: Milliseconds | None = None
@@ -45,30 +52,34 @@ class Lookout:
         """Something waits for a name from a home that is out of reach."""
         return bool(self._namer.waiting)
 
-    def see(self, frame: Frame, privacy: Privacy) -> None:
-        if forbidden := self._note(privacy.forbids(self._watcher.place, frame.time)):
+    def see(self, frame: Frame) -> None:
+        frame = self._bearings.with_viewpoint(frame)
+        vantage, watcher = self._bearings.vantage_of(frame), self._watcher
+        if forbidden := self._note(self._bearings.forbids(vantage, frame.time)):
             self.look_away(frame.time, forbidden)
             return
         self._mind_the_time(frame.time)
-        self._take(self._watcher.see(frame.time, frame.image, frame.depth, attend=bool(self._screen or self._attend)))
-        if self._attend and self._watcher.attended:
-            self._attend(self._watcher.attended)
-        if self._screen:
-            self._screen.draw(frame, self._watcher, self._namer)
+        frame, attend = self._bearings.veiled(frame, vantage), bool(self._attend or self._screen.is_wanted)
+        self._take(watcher.see(frame.time, frame.image, frame.depth, vantage, attend=attend))
+        self._bystanders.update(watcher)
+        self._live.show(self, View(frame, vantage.place or None, self._bystanders.now(is_lost=vantage.is_lost)))
+        if self._attend and watcher.attended:
+            self._attend(watcher.attended, vantage)
+        self._screen.draw(frame, watcher, self._namer, self._bystanders)
 
     def look_away(self, moment: Milliseconds, reason: str) -> None:
         """What was seen is recorded, if no rule forbids it. Nothing is concluded from not seeing it any more."""
+        self._live.blank(self)
         self._take(self._watcher.finish())
-        if self._screen:
-            self._screen.blank(moment, reason)
+        self._screen.blank(moment, reason)
 
     def finish(self) -> None:
         if not self._is_finished:
             self._is_finished, self._retry_at = True, 0
-            self._take(self._watcher.finish())
-            self._namer.finish()
-            if self._screen:
-                self._screen.close()
+            self._live.blank(self)
+            with closing(self._screen):
+                self._take(self._watcher.finish())
+                self._namer.finish()
 
     def _mind_the_time(self, moment: Milliseconds) -> None:
         gap, self._latest = 0 if self._latest is None else moment - self._latest, moment
@@ -87,6 +98,6 @@ class Lookout:
         return forbidden
 
     def _take(self, report: Report) -> None:
-        if report.people or report.handlings or (self._namer.waiting and time.monotonic() > self._retry_at):
+        if any(report) or (self._namer.waiting and time.monotonic() > self._retry_at):
             self.episodes += self._record(self._namer.sightings(report))
             self._retry_at = time.monotonic() + _RETRY_SECONDS

@@ -7,8 +7,10 @@ from functools import partial
 from whose.knowledge.operations import Front, operation
 from whose.knowledge.opted_out import OptedOut
 from whose.ontology.categories import Definition
+from whose.ontology.layout import Layout
 from whose.ontology.names import ALBUMS, KINDS, Album, Kind, tidy_name
 from whose.ontology.privacy import Privacy, Rule
+from whose.store import layouts
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,19 @@ class Registry(Front):
         """Where and when not to look. It reads only memory, so that a camera can ask every second."""
         with self._turn(learned=False) as home:
             return home.store.privacy.in_force()
+
+    @operation("reads", public=False, prompt=True)
+    def checksums(self) -> tuple[int, int]:
+        """Of the people's names and opt-outs, and of the layout, by which a camera knows when to ask for them again."""
+        with self._turn(learned=False) as home:
+            people = [(each.id, each.name) for each in home.store.directory.all("person")]
+            opt_outs = [rule.key for rule in home.store.privacy.opt_outs]
+            return checksum(repr((people, opt_outs)).encode()), layouts.checksum(home.store)
+
+    @operation("reads", public=False, prompt=True)
+    def whole_layout(self) -> Layout:
+        with self._turn(learned=False) as home:
+            return layouts.read(home.store)
 
     @operation("adds", public=False)
     def introduce(self, kind: Kind, name: str, category: str | None = None) -> str:

@@ -1,12 +1,12 @@
-"""One source on the monitor, with the names that the home knows."""
+"""One source on the monitor and for the web page, with the names that the home knows."""
 
-from contextlib import suppress
+from functools import partial
 
-from whose.adapters.monitor import Monitor
+from whose.adapters.monitor import Monitor, as_jpeg
 from whose.adapters.sources import Frame
-from whose.errors import UnreachableError
+from whose.knowledge.bystanders import Bystanders
 from whose.knowledge.known_looks import KnownLooks
-from whose.knowledge.privacy_news import PrivacyNews
+from whose.knowledge.overlays import Overlays
 from whose.ontology.times import Milliseconds
 from whose.perception.naming import Namer
 from whose.perception.tracks import PersonTrack
@@ -14,45 +14,52 @@ from whose.perception.watcher import Watcher
 
 
 class Screen:
-    def __init__(self, monitor: Monitor, number: int, known: KnownLooks, news: PrivacyNews) -> None:
-        self._monitor, self._number, self._known, self._news = monitor, number, known, news
-        self._names: dict[PersonTrack, str] = {}
+    def __init__(self, name: str, number: int, monitor: Monitor, overlays: Overlays, known: KnownLooks) -> None:
+        self._name, self._number, self._monitor, self._overlays, self._known = name, number, monitor, overlays, known
+        self._screened: object = None
 
-    def draw(self, frame: Frame, watcher: Watcher, namer: Namer) -> None:
-        if watcher.window and self._news.is_fresh:
-            self._known.refresh()
-        if watcher.window and watcher.people:
-            if self._known.ignored:
-                watcher.view_clothes()
+    @property
+    def is_wanted(self) -> bool:
+        return self._monitor.is_on or self._overlays.are_wanted
+
+    def draw(self, frame: Frame, watcher: Watcher, namer: Namer, bystanders: Bystanders) -> None:
+        if not self.is_wanted:
+            self._overlays.stand_by(self, self._name)
+            return
+        if self._known.ignored and (state := (watcher.looked_at, self._known.known_at)) != self._screened:
+            self._screened = state
+            watcher.view_clothes()
             namer.screen(watcher.people)
-            self._names = {person: self._name_of(person) for person in watcher.people}
         if self._may_show_the_unwilling(watcher):
             self.blank(frame.time, "somebody who is not to be watched may be in view")
             return
         colours = {person: number for number, person in enumerate(watcher.people)}
-        labelled = [(box, self._names[each], colours[each]) for each in watcher.people if (box := each.present_box)]
+        labelled = [
+            (box, self._name_of(each, bystanders), colours[each]) for each in watcher.people if (box := each.present_box)
+        ]
         for thing in watcher.things:
             if thing.is_being_carried and thing.carrier in colours and (box := thing.present_box):
                 name = thing.identity and self._known.name_of(thing.identity, "item")
                 labelled.append((box, name or watcher.category_of(thing), colours[thing.carrier]))
         focus = watcher.attended.focus if watcher.attended else None
         self._monitor.draw(self._number, frame, labelled, watcher.window, focus)
+        self._overlays.offer(self, self._name, partial(as_jpeg, frame, labelled, watcher.window, focus))
 
     def blank(self, time: Milliseconds, reason: str) -> None:
+        self._overlays.blank(self, self._name, reason)
         self._monitor.blank(self._number, time, reason)
 
     def close(self) -> None:
+        self._overlays.end(self)
         self._monitor.end(self._number)
 
     def _may_show_the_unwilling(self, watcher: Watcher) -> bool:
         """Once anybody has opted out, only those are shown whose face or name says that they are somebody else."""
-        is_unsure = watcher.may_miss_somebody or not all(each.identity or each.views for each in watcher.people)
-        return any(each.is_forgotten for each in watcher.people) or (bool(self._known.ignored) and is_unsure)
+        if not self._known.ignored:
+            return any(each.is_forgotten for each in watcher.people)
+        is_cleared = (not each.is_forgotten and (each.identity or each.views) for each in watcher.people)
+        return watcher.may_miss_somebody or not all(is_cleared)
 
-    def _name_of(self, person: PersonTrack) -> str:
+    def _name_of(self, person: PersonTrack, bystanders: Bystanders) -> str:
         """Tracks are named only when they are reported, which is too late for a screen."""
-        identity = person.identity
-        if not identity and person.views:
-            with suppress(UnreachableError):
-                identity = self._known.whose_face(person.views, self._known.faces.views).recognised
-        return self._known.name_of(identity) if identity else "person"
+        return self._known.roll.names["person"].get(person.identity or "") or bystanders.name_of(person) or "person"

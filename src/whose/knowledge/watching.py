@@ -9,11 +9,14 @@ from threadpoolctl import threadpool_limits
 from whose.adapters.monitor import Monitor
 from whose.adapters.sources import Frame, Source, Watchable, open_source, together
 from whose.errors import InputError, UnreachableError
+from whose.knowledge.bearings import Bearings
+from whose.knowledge.bystanders import Bystanders
 from whose.knowledge.cameras import Camera, Focusing, Wishes
 from whose.knowledge.intake import Intake
 from whose.knowledge.known_looks import KnownLooks
+from whose.knowledge.live import LiveView
 from whose.knowledge.lookout import Lookout
-from whose.knowledge.privacy_news import PrivacyNews
+from whose.knowledge.news import News
 from whose.knowledge.registry import Registry
 from whose.knowledge.screen import Screen
 from whose.knowledge.stopping import Stopping
@@ -32,8 +35,8 @@ _SENSOR = "camera"
 class Watching:
     """It sees in this process, wherever the home is open."""
 
-    def __init__(self, registry: Registry, intake: Intake, models: Models) -> None:
-        self._registry, self._intake, self._models = registry, intake, models
+    def __init__(self, registry: Registry, intake: Intake, models: Models, live: LiveView) -> None:
+        self._registry, self._intake, self._models, self._live = registry, intake, models, live
         self._unclaimed = Unclaimed()
 
     def watch(self, given: Sequence[Watchable | Camera], wishes: Wishes) -> Watched:
@@ -42,29 +45,31 @@ class Watching:
         places = [optional_name(wishes.place if each.place is None else each.place, "place") for each in cameras]
         if wishes.start is not None and len(cameras) > 1:
             raise InputError("a start time belongs to one recording; give each its own, or watch them one at a time")
-        focusing = Focusing(cameras, places, wishes.room, wishes.on_focus)
+        focusing, live = Focusing(cameras, wishes.room, wishes.on_focus), self._live
         with ExitStack() as opened:
             sources = [opened.enter_context(_opened(each, wishes.start)) for each in cameras]
             monitor = opened.enter_context(Monitor(wishes.show, wishes.save, [each.name for each in sources]))
-            known = KnownLooks(self._registry, self._models)
+            news, known = News(self._registry), KnownLooks(self._registry, self._models)
             eyes, embedder = Eyes(self._models, known.vocabulary), load_embedder(self._models.embedder)
-            privacy = PrivacyNews(self._registry, known.privacy)
             # NumPy's arrays are small here, and its idle threads would spin on the cores that the networks need.
             opened.enter_context(threadpool_limits(1, "blas"))
             warm_up(embedder)
             lookouts = {
                 source: Lookout(
                     source.name,
-                    Watcher(eyes, embedder, lambda: known.face_model, place),
+                    Bearings(source.name, places[number], cameras[number].calibration, news),
+                    Watcher(eyes, embedder, lambda: known.face_model),
                     Namer(known, shown, self._unclaimed),
-                    lambda sightings: self._record(sightings, known),
-                    Screen(monitor, number, known, privacy) if wishes.show or wishes.save is not None else None,
+                    Bystanders(known, news),
+                    lambda sightings: self._record(sightings, known, wishes),
+                    live,
+                    Screen(source.name, number, monitor, live.overlays, known),
                     focusing.of(number),
                 )
-                for number, (source, place) in enumerate(zip(sources, places, strict=True))
+                for number, source in enumerate(sources)
             }
             began = time.perf_counter()
-            _keep_watch(lookouts, privacy, wishes)
+            _keep_watch(lookouts, news, wishes)
             seconds = round(time.perf_counter() - began, 2)
         if any(each.has_unnamed for each in lookouts.values()):
             raise UnreachableError(
@@ -73,20 +78,27 @@ class Watching:
         frames, episodes = sum(each.frames_read for each in sources), sum(each.episodes for each in lookouts.values())
         return Watched(frames, seconds, episodes)
 
-    def _record(self, seen: list[Sighting], known: KnownLooks) -> int:
+    def _record(self, seen: list[Sighting], known: KnownLooks, wishes: Wishes) -> int:
         sightings = [
             each._replace(person=known.name_of(each.person), item=known.name_of(each.item, "item"), sensor=_SENSOR)
             for each in seen
         ]
         with suppress(UnreachableError):
             known.save()
-        return self._intake.record(sightings, made=known.known_at).episodes if sightings else 0
+        if not sightings:
+            return 0
+        added = self._intake.record(sightings, made=known.known_at)
+        # If a rule that is a moment old kept some out, nothing tells which.
+        if wishes.on_sighting and not added.left_out:
+            for sighting in sorted(sightings, key=lambda each: each.time):
+                wishes.on_sighting(sighting)
+        return added.episodes
 
 
-def _keep_watch(lookouts: dict[Source, Lookout], privacy: PrivacyNews, wishes: Wishes) -> None:
+def _keep_watch(lookouts: dict[Source, Lookout], news: News, wishes: Wishes) -> None:
     sources = list(lookouts)
     total = sum(each.total or 0 for each in sources) if all(each.total for each in sources) else None
-    with Stopping(sources, wishes.until) as stopping, privacy, ExitStack() as ending:
+    with Stopping(sources, wishes.until) as stopping, news, ExitStack() as ending:
         for lookout in reversed(lookouts.values()):
             ending.callback(lookout.finish)
         for source, frame in ending.enter_context(closing(together(sources, FRAMES_A_SECOND))):
@@ -95,7 +107,7 @@ def _keep_watch(lookouts: dict[Source, Lookout], privacy: PrivacyNews, wishes: W
             elif not isinstance(frame, Frame):
                 lookouts[source].look_away(frame.time, "no signal")
             else:
-                lookouts[source].see(frame, privacy.latest)
+                lookouts[source].see(frame)
             if wishes.progress:
                 wishes.progress(sum(each.frames_read for each in sources), total)
             if stopping.is_wanted:

@@ -6,7 +6,8 @@ from typing import TypeVar
 from whose.perception.appearance import Embedder
 from whose.perception.categorising import mean_votes
 from whose.perception.eyes import Eyes
-from whose.perception.tracks import PersonTrack, ThingTrack
+from whose.perception.geometry import Floats
+from whose.perception.tracks import PersonTrack, Rest, ThingTrack
 
 T = TypeVar("T")
 
@@ -39,6 +40,13 @@ class Evidence:
         thing.at_rest = None
         for each in thing.neighbours:
             each.views += self._embedder.views(_taken_from(each.cutouts, _VIEWS))
+
+    def views_at_rest(self, rest: Rest) -> list[Floats]:
+        """The newest, as the thing may have been swapped for another."""
+        if rest.glimpses:
+            rest.views = self._embedder.views([cut_out() for cut_out in rest.glimpses])
+            rest.glimpses.clear()
+        return rest.views
 
     def view_clothes(self, people: Iterable[PersonTrack]) -> None:
         for person in people:

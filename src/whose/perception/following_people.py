@@ -8,8 +8,9 @@ from whose.perception.colours import colours_in
 from whose.perception.eyes import Scene
 from whose.perception.face_classifier import face_distance
 from whose.perception.face_embedders import FaceEmbedder
-from whose.perception.geometry import Floats, Image
+from whose.perception.geometry import Depth, Floats, Image
 from whose.perception.outfits import clothes_of
+from whose.perception.placing import Vantage
 from whose.perception.tracker import Seen, Tracker, is_in_the_clear, step_cost
 from whose.perception.tracks import AN_INSTANT, PersonTrack
 
@@ -27,9 +28,9 @@ class PeopleFollower:
         self._faces = faces
         self.tracker = Tracker(PersonTrack)
 
-    def follow(self, time: Milliseconds, image: Image, scene: Scene) -> dict[Body, PersonTrack]:
+    def follow(self, time: Milliseconds, image: Image, depth: Depth | None, vantage: Vantage, scene: Scene) -> dict[Body, PersonTrack]:
         faces = [self._face_view(image, body) for body in scene.bodies]
-        seen = [Seen(body.box, colours_in(image, body.trunk.scaled(1.3))) for body in scene.bodies]
+        seen = [Seen(body.box, colours_in(image, body.trunk.scaled(1.3)), vantage.site_of_body(body, depth)) for body in scene.bodies]
 
         def cost(number: int, track: PersonTrack) -> float | None:
             if self._is_another_face(faces[number], track):
@@ -40,7 +41,8 @@ class PeopleFollower:
         tracks = dict(zip(scene.bodies, self.tracker.follow(time, seen, cost), strict=True))
         for (body, track), view in zip(tracks.items(), faces, strict=True):
             others = [other.box for other in scene.bodies if other is not body]
-            track.is_near = body.is_near
+            track.body, track.is_near = body, body.is_near
+            track.stays[track.site.place] = time, track.site
             track.looks_in_front += body.box.area >= _MUCH_LARGER * max((box.area for box in others), default=0)
             if view is not None and len(track.views) < _ENOUGH_FACE_VIEWS:
                 track.views.append(view)

@@ -33,7 +33,7 @@ class Namer:
         self._home.refresh()
         self._unclaimed.keep_up_with(self._home.all_names())
         handlings, self.waiting = self._allowed(_joined([*self.waiting, *report.handlings])), []
-        people = (each for each in report.people if not self._home.privacy.forbids(report.place, each.last_seen))
+        people = (each for each in report.people if not each.site.is_forbidden(self._home.privacy, each.last_seen))
         named = self._name([*people, *(each.carrier for each in handlings)])
         if any(person.identity or person.is_forgotten for person in named):
             with suppress(UnreachableError):
@@ -68,7 +68,7 @@ class Namer:
         if (privacy := self._home.privacy).forbids_nothing:
             return handlings
         sifted = (
-            each._replace(carries=[carry for carry in each.carries if not privacy.forbids(each.place, carry.time)])
+            each._replace(carries=[carry for carry in each.carries if not carry.site.is_forbidden(privacy, carry.time)])
             for each in handlings
         )
         return [each for each in sifted if each.carries]
@@ -112,9 +112,9 @@ class Namer:
         item, earlier = settled
         fits = item in self._home.items_of(category) or self._home.categories.get(item, ROOT) == ROOT
         said = category if fits and category != ROOT else ""
-        return [Sighting(time, person, item, said, relation) for time, relation in earlier] + [
-            Sighting(time, person, item, said, relation, handling.place, handling.confidence)
-            for time, relation in handling.carries
+        return [Sighting(time, person, item, said, relation) for time, relation, _ in earlier] + [
+            Sighting(time, person, item, said, relation, site.place, handling.confidence, location=site.location)
+            for time, relation, site in handling.carries
         ]
 
     def _drop_neighbours_of_the_ignored(self, thing: ThingTrack) -> None:

@@ -8,6 +8,7 @@ from scipy.optimize import linear_sum_assignment
 
 from whose.ontology.times import SECOND, Milliseconds
 from whose.perception.geometry import Box, Floats, unit
+from whose.perception.sites import NOWHERE, Site
 from whose.perception.tracks import Track
 
 T = TypeVar("T", bound=Track)
@@ -27,6 +28,7 @@ _LOST_AFTER_LOOKS = 5
 class Seen(NamedTuple):
     box: Box
     colours: Floats
+    site: Site = NOWHERE
 
 
 class Tracker(Generic[T]):
@@ -52,7 +54,7 @@ class Tracker(Generic[T]):
                 costs[row, column] = found
         pairs = zip(*linear_sum_assignment(costs), strict=True)
         continued = {row: self.live[column] for row, column in pairs if costs[row, column] < _IMPOSSIBLE}
-        tracks = [continued.get(row) or self._new_track(box, box, hues) for row, (box, hues) in enumerate(seen)]
+        tracks = [continued.get(row) or self._new_track(box, box, hues) for row, (box, hues, _) in enumerate(seen)]
 
         self.live += [track for track in tracks if not track.looks]
         for track in self.live:
@@ -106,7 +108,7 @@ def is_in_the_clear(box: Box, others: Sequence[Box]) -> bool:
 
 
 def _is_lost(track: Track, time: Milliseconds) -> bool:
-    return track.missed >= _LOST_AFTER_LOOKS or time - track.last_known > LOST_AFTER
+    return track.is_left_behind or track.missed >= _LOST_AFTER_LOOKS or time - track.last_known > LOST_AFTER
 
 
 def _continue(track: Track, time: Milliseconds, now: Seen, is_clear: bool) -> None:
@@ -115,4 +117,5 @@ def _continue(track: Track, time: Milliseconds, now: Seen, is_clear: bool) -> No
         track.velocity = velocity if track.looks == 1 else (track.velocity + velocity) / 2
     if is_clear:
         track.colours = unit(track.colours + _COLOURS_ADAPT * (now.colours - track.colours))
+    track.site = now.site
     track.find_at(time, now.box)

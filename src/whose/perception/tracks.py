@@ -10,10 +10,12 @@ import numpy as np
 
 from whose.ontology.times import SECOND, Milliseconds
 from whose.ontology.values import Relation
+from whose.perception.bodies import Body
 from whose.perception.categorising import Votes
 from whose.perception.close_ups import CloseUp
 from whose.perception.cutouts import Cutout
 from whose.perception.geometry import Box, Floats
+from whose.perception.sites import NOWHERE, Site
 
 AN_INSTANT = 0.7 * SECOND
 """Too short for one person or thing to take another's place."""
@@ -22,6 +24,9 @@ _MOST_WAITING = 2_000
 _AT_REST_AFTER = 20 * SECOND
 _MOVED = 0.25
 """In sizes of the box."""
+_DISPLACED, _ASKEW = 0.15, 0.05
+"""Metres, and radians."""
+_MOSTLY = 0.8
 _SURELY_BARE = 0.1
 _FIRST_REST, _LONGEST_REST = 0.9 * SECOND, 30 * SECOND
 
@@ -37,6 +42,12 @@ class Track:
     followed: Box | None = None
     followed_at: Milliseconds = 0
     """Where its tracker has it, unless that has lost it since the detector's last find, and when it last did."""
+    site: Site = NOWHERE
+    """At the last look."""
+    is_undisturbed: bool = False
+    """Nothing has moved in its box since."""
+    is_left_behind: bool = False
+    """The camera has driven past it."""
     looks: int = 0
     missed: int = 0
     ended: bool = False
@@ -61,6 +72,11 @@ class Track:
     def present_box(self) -> Box | None:
         return self.followed
 
+    @property
+    def last_in_place(self) -> Milliseconds:
+        """Until when it is known to have been where the last look found it."""
+        return self.last_known if self.is_undisturbed and not self.missed else self.last_seen
+
     def is_unbroken(self, time: Milliseconds) -> bool:
         """Nothing else can have taken its place since it was last seen."""
         return self.followed is not None or time - self.last_seen <= AN_INSTANT
@@ -70,10 +86,10 @@ class Track:
         is_borne_out = self.followed is not None and self.followed.iou(box) > 0.5
         self.moved |= _has_moved(self.first_box, box) or (self.seemed_to_move and is_borne_out)
         self.box, self.last_seen, self.missed, self.seemed_to_move = box, time, 0, False
-        self.looks += 1
+        self.looks, self.is_undisturbed = self.looks + 1, True
 
     def follow_to(self, box: Box | None) -> None:
-        self.followed = box
+        self.followed, self.is_undisturbed = box, False
         self.seemed_to_move |= box is not None and _has_moved(self.first_box, box)
 
     def move_with_the_picture(self, camera: Floats) -> None:
@@ -88,6 +104,10 @@ class Track:
 
 @dataclass(eq=False)
 class PersonTrack(Track):
+    body: Body | None = None
+    """At the last look."""
+    stays: dict[str, tuple[Milliseconds, Site]] = field(default_factory=dict)
+    """Their last look in each place, until it is reported."""
     is_near: bool = False
     looks_in_front: int = 0
     """Alone in the picture, or much larger than anybody else."""
@@ -113,6 +133,20 @@ class PersonTrack(Track):
 class Carry(NamedTuple):
     time: Milliseconds
     relation: Relation
+    site: Site = NOWHERE
+
+
+@dataclass(eq=False)
+class Rest:
+    """A thing's stay in one spot, in nobody's hand."""
+
+    site: Site
+    category: str = ""
+    looks: int = 0
+    glimpses: deque[Callable[[], Cutout]] = field(default_factory=lambda: deque(maxlen=2))
+    """They cut it out as it last stood in full view."""
+    views: list[Floats] = field(default_factory=list)
+    reported_at: Milliseconds | None = None
 
 
 @dataclass(eq=False)
@@ -141,6 +175,19 @@ class ThingTrack(Track):
     neighbours: "dict[ThingTrack, None]" = field(default_factory=dict)
     """What was in view while it was carried, and might be its double."""
     unreported: deque[Carry] = field(default_factory=lambda: deque(maxlen=_MOST_WAITING))
+    first_site: Site = NOWHERE
+    is_displaced: bool | None = None
+    """Whether it has moved on the map. None if no two looks had its position."""
+    has_camera_travelled: bool = False
+    was_handled: bool = False
+    rest: Rest | None = None
+
+    @property
+    def was_taken_along(self) -> bool:
+        """To a camera that drives, near things move against far ones. Then the map tells, or a hand that stays on it."""
+        if not (self.moved and self.has_camera_travelled):
+            return self.moved
+        return self.looks_carried >= _MOSTLY * self.looks if self.is_displaced is None else self.is_displaced
 
     @property
     def is_being_carried(self) -> bool:
@@ -152,11 +199,20 @@ class ThingTrack(Track):
         self.looks_held_fast += is_fast
         self.unreported.append(carry)
 
+    def note_displacement(self) -> None:
+        """After a look. An error in the camera's heading counts for more, the further away the thing is."""
+        if (metres := self.site.metres_to(self.first_site)) is None:
+            self.first_site = self.first_site if self.first_site.position else self.site
+        else:
+            self.is_displaced = self.is_displaced or metres > _DISPLACED + _ASKEW * self.site.range
+
     def settle(self, time: Milliseconds) -> None:
         """A thing may stand for days. That it once moved must not make a handling of a hand that passes later."""
         if not self.relation and time - self.carried_at > _AT_REST_AFTER:
             self.first_box, self.moved, self.carrier, self.looks = self.box, False, None, 1
             self.looks_carried = self.looks_held_fast = self.looks_larger_than_fingers = 0
+            self.first_site, self.is_displaced = self.site, None
+            self.has_camera_travelled = self.was_handled = False
             self.unreported.clear()
 
 

@@ -45,8 +45,8 @@ def worn_as(track: WornTrack) -> Finding | None:
 def _was_handled(track: ThingTrack) -> bool:
     """A hand that passes in front of a cup does not move it, nor stay closed around it."""
     held_fast = track.looks_held_fast >= _ALWAYS * track.looks
-    was_snatched = track.looks_held_fast > 0 and track.moved and track.looks >= _FEWEST_LOOKS_AT_THE_UNCERTAIN
-    return was_snatched or (track.looks_carried >= _FEWEST_LOOKS and (track.moved or held_fast))
+    was_snatched = track.looks_held_fast > 0 and track.was_taken_along and track.looks >= _FEWEST_LOOKS_AT_THE_UNCERTAIN
+    return was_snatched or (track.looks_carried >= _FEWEST_LOOKS and (track.was_taken_along or held_fast))
 
 
 def _is_borne_out(track: ThingTrack, category: str, support: list[float], enough: float) -> bool:
@@ -64,7 +64,7 @@ def _is_borne_out(track: ThingTrack, category: str, support: list[float], enough
 
 def _as_something(track: ThingTrack, eyes: Eyes, evidence: Evidence) -> Finding | None:
     """It might be a tap or a door's handle, unless it is taken along."""
-    if not track.moved or track.looks_larger_than_fingers < _FEWEST_LOOKS_AT_THE_UNCERTAIN:
+    if not track.was_taken_along or track.looks_larger_than_fingers < _FEWEST_LOOKS_AT_THE_UNCERTAIN:
         return None
     evidence.ask_the_classifier(track)
     category = eyes.categories.refined(ROOT, mean_votes(track.opinions))

@@ -1,6 +1,6 @@
 """From frames to handlings: who carried what, decided over a track and not over a frame."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -20,6 +20,8 @@ from whose.perception.geometry import Box, Depth, Image
 from whose.perception.glances import Glance, Glances
 from whose.perception.hand_search import HandSearch
 from whose.perception.likeness import Likeness
+from whose.perception.lone import Presence, Standing, presences_of, standing_of
+from whose.perception.placing import Vantage
 from whose.perception.pursuit import Pursuit
 from whose.perception.tracks import Carry, PersonTrack, ThingTrack, WornTrack
 from whose.perception.verdicts import Finding, handled_as, worn_as
@@ -29,6 +31,7 @@ FRAMES_A_SECOND = 10
 """What attention and the trackers are given. The networks see far fewer."""
 
 _REPORT_EVERY = 30 * SECOND
+_UNPLACED = Vantage()
 
 
 class Handling(NamedTuple):
@@ -37,13 +40,13 @@ class Handling(NamedTuple):
     category: str
     confidence: float
     carries: list[Carry]
-    place: str = ""
 
 
 class Report(NamedTuple):
     people: list[PersonTrack]
     handlings: list[Handling]
-    place: str = ""
+    standing: Sequence[Standing] = ()
+    presences: Sequence[Presence] = ()
 
 
 def warm_up(embedder: Embedder) -> None:
@@ -58,13 +61,14 @@ def warm_up(embedder: Embedder) -> None:
 class Watcher:
     """Follows one source. `faces` gives the face model when a face is first seen, or None if there is none."""
 
-    def __init__(self, eyes: Eyes, embedder: Embedder, faces: Callable[[], FaceEmbedder | None], place: str) -> None:
-        self._eyes, self.place = eyes, place
+    def __init__(self, eyes: Eyes, embedder: Embedder, faces: Callable[[], FaceEmbedder | None]) -> None:
+        self._eyes, self._vantage = eyes, _UNPLACED
         self._people, self._things = PeopleFollower(faces), ThingFollower(eyes)
         self._evidence = Evidence(eyes, embedder)
         self._motion, self._attention = Motion(), Attention(centre_bias=0)
         self._glances, self._hands, self._pursuit = Glances(), HandSearch(), Pursuit()
         self._next_report: Milliseconds | None = None
+        self.looked_at: Milliseconds | None = None
         self.window: Box | None = None
         """Where the detector looked in the last frame, if it did."""
         self.attended: Attended | None = None
@@ -93,18 +97,20 @@ class Watcher:
             return thing.category
         return self._eyes.categories.leader(mean_votes([*thing.votes, *thing.close_ups])) or ""
 
-    def see(self, time: Milliseconds, image: Image, depth: Depth | None = None, *, attend: bool = False) -> Report:
+    def see(self, time: Milliseconds, image: Image, depth: Depth | None = None, vantage: Vantage = _UNPLACED, *, attend: bool = False) -> Report:
         """Take in a frame, and report the tracks that ended. Those that go on are reported now and then."""
         people, detected, worn = self._people.tracker, self._things.detected, self._things.worn
         ended = people.end_lost(time), detected.end_lost(time), worn.end_lost(time)
         movement = self._motion.step(image)
+        earlier, self._vantage = self._vantage, vantage
+        self._move_with_the_camera(movement, earlier)
         self._keep_up(time, image, movement)
         is_due, self.window = self._glances.is_due(time, self.people, self.things), None
         self.attended = self._attention.see(time, image, depth, movement) if is_due or attend else None
         if is_due and self.attended:
             glance = self._glances.choose(time, image, self.attended.focus, self.people, self.things)
             self._look(time, image, depth, glance, self.attended)
-            self.window = glance.window
+            self.looked_at, self.window = time, glance.window
 
         self._next_report = self._next_report or time + _REPORT_EVERY
         if time < self._next_report:
@@ -127,10 +133,22 @@ class Watcher:
             self._people.tracker.end_all(), self._things.detected.end_all(), self._things.worn.end_all()
         )
 
+    def _move_with_the_camera(self, movement: Movement, earlier: Vantage) -> None:
+        """Each track by its own position if that is known. A pose that jumps while the picture stays is no motion."""
+        now, has_changed = self._vantage, movement.has_camera_moved or movement.is_cut or movement.strength.any()
+        has_driven = has_changed and now.has_moved_from(earlier)
+        for thing in self.things:
+            thing.has_camera_travelled |= bool(has_driven or (now.is_lost and movement.has_camera_moved))
+        for track in (*self.people, *self.things):
+            if not (has_driven and track.site.position):
+                if movement.has_camera_moved:
+                    track.move_with_the_picture(movement.camera)
+            elif (shift := now.shift_of(track.site.position, earlier)) is None:
+                track.is_left_behind = True
+            else:
+                track.move_with_the_picture(shift)
+
     def _keep_up(self, time: Milliseconds, image: Image, movement: Movement) -> None:
-        if movement.has_camera_moved:
-            for track in (*self.people, *self.things):
-                track.move_with_the_picture(movement.camera)
         lost = self._pursuit.step(time, image, movement)
         self._glances.notice(time, image, movement, self.people, has_lost=bool(lost))
 
@@ -138,8 +156,8 @@ class Watcher:
         held = [each.followed or each.box for each in self._held]
         choose_hands = partial(self._hands.choose, image=image, saliency=attended.saliency, carried=held)
         scene = self._eyes.glance(image, glance, choose_hands)
-        people = self._people.follow(time, image, scene)
-        self._things.follow(time, image, depth, scene, people, glance.window)
+        people = self._people.follow(time, image, depth, self._vantage, scene)
+        self._things.follow(time, image, depth, self._vantage, scene, people, glance.window)
         standing = [each for each in self._things.detected.live if each.has_a_category and not each.is_being_carried]
         self._pursuit.take_up(time, image, [*self.people, *self._held, *standing])
 
@@ -148,14 +166,16 @@ class Watcher:
         for track in (*detected, *worn):
             if track.carrier and track.unreported and (finding := self._finding(track)):
                 self._evidence.view(track)
-                handlings.append(Handling(track, track.carrier, *finding, list(track.unreported), self.place))
+                handlings.append(Handling(track, track.carrier, *finding, list(track.unreported)))
+                track.was_handled = True
                 track.unreported.clear()
         for track in detected:
             track.at_rest = None if track.ended else track.at_rest
         # Clothes are of use if they can get a name, by a face or the user's word, or if their wearer needs one.
         nameable = [person for person in people if person.views or person.is_in_front]
         self._evidence.view_clothes([*nameable, *(each.carrier for each in handlings)])
-        return Report(people, handlings, self.place)
+        standing = [each for track in detected if (each := standing_of(track, self._evidence))]
+        return Report(people, handlings, standing, [each for person in people for each in presences_of(person)])
 
     def _finding(self, track: ThingTrack) -> Finding | None:
         return worn_as(track) if isinstance(track, WornTrack) else handled_as(track, self._eyes, self._evidence)

@@ -28,6 +28,18 @@ class Calibration:
         if not np.allclose(rotation.T @ rotation, np.eye(3), atol=_ROUNDING) or np.linalg.det(rotation) < 0:
             raise InputError("the pose scales, shears or mirrors; give a rotation in its first three rows and columns")
 
+    @property
+    def position(self) -> tuple[float, float, float]:
+        x, y, z = self.pose[:3, 3].tolist()
+        return x, y, z
+
+    def check_size(self, camera: object, size: tuple[int, int]) -> None:
+        if not (abs(self.intrinsics[:2, 2] / size - 0.5) < 0.2).all():
+            raise InputError(
+                f"the principal point of {camera!r} is far from the middle of its {size[0]}x{size[1]} picture; "
+                "scale the intrinsics to that size"
+            )
+
     def to_room(self, pixels: Floats, metres: Floats) -> Floats:
         """The points seen at these pixels, so far along the camera's axis."""
         rays = np.c_[pixels, np.ones(len(pixels))] @ (self.pose[:3, :3] @ np.linalg.inv(self.intrinsics)).T

@@ -56,11 +56,7 @@ class RoomMap:
             raise InputError(
                 "cannot add that view; give the camera's name, its Calibration and what Attention.see gave"
             )
-        if not (abs(calibration.intrinsics[:2, 2] / seen.size - 0.5) < 0.2).all():
-            raise InputError(
-                f"the principal point of {camera!r} is far from the middle of its {seen.size[0]}x{seen.size[1]} "
-                "picture; scale the intrinsics to that size"
-            )
+        calibration.check_size(camera, seen.size)
         self._views.pop(camera, None)
         self._views[camera] = self._view(calibration, seen)
         recent = [each for each in self._views.items() if abs(seen.time_ms - each[1].time_ms) < _FORGOTTEN_MS]

@@ -1,0 +1,65 @@
+"""Things that stand with nobody, and people who are in view: when they are worth reporting."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from whose.ontology.times import MINUTE, SECOND, Milliseconds
+from whose.perception.evidence import Evidence
+from whose.perception.geometry import Floats
+from whose.perception.sites import Site
+from whose.perception.tracks import PersonTrack, ThingTrack
+
+_AGAIN_AFTER, _AT_THE_END_AFTER = 5 * MINUTE, 10 * SECOND
+_FEWEST_LOOKS_BESIDE_SOMEBODY = 2
+
+Viewing = Callable[[], list[Floats]]
+"""It runs the embedder, which is of use only if the home knows things of that category."""
+
+
+class Standing(NamedTuple):
+    thing: ThingTrack
+    category: str
+    time: Milliseconds
+    site: Site
+    is_put_down: bool
+    """It was followed from a handling, so it is what that was."""
+    views: Viewing
+    beside: dict[ThingTrack, Viewing]
+    """The others of its category that stood in view with it."""
+
+
+class Presence(NamedTuple):
+    person: PersonTrack
+    time: Milliseconds
+    site: Site
+
+
+def standing_of(track: ThingTrack, evidence: Evidence) -> Standing | None:
+    """When it has come to a spot, now and then while it stays, and when it was last there."""
+    rest, time = track.rest, track.last_in_place
+    if not (rest and _says_where(track.site)):
+        return None
+    # A cup in a hand that the pose model has missed looks as if it stood in the air.
+    is_put_down = track.was_handled and rest.looks >= _FEWEST_LOOKS_BESIDE_SOMEBODY
+    wait = _AT_THE_END_AFTER if track.ended else _AGAIN_AFTER
+    if not (is_put_down or rest.glimpses or rest.views) or (rest.reported_at and time - rest.reported_at < wait):
+        return None
+    rest.reported_at = time
+    beside = {
+        other: partial(evidence.views_at_rest, other.rest)
+        for other in track.beside
+        if isinstance(other, ThingTrack) and other.rest and other.rest.category == rest.category
+    }
+    views = partial(evidence.views_at_rest, rest)
+    return Standing(track, rest.category, time, track.site, track.was_handled, views, beside)
+
+
+def presences_of(person: PersonTrack) -> list[Presence]:
+    """Their last look in each place since they were last reported."""
+    stays, person.stays = person.stays, {}
+    return [Presence(person, time, site) for time, site in stays.values() if _says_where(site)]
+
+
+def _says_where(site: Site) -> bool:
+    return bool(site.place or site.position)

@@ -134,13 +134,15 @@ class KnowledgeBase(Conversing, Looking):
         until: threading.Event | None = None,
         on_focus: Callable[[Focus], object] | None = None,
         room: "RoomMap | None" = None,
+        on_sighting: Callable[[Sighting], object] | None = None,
     ) -> Watched:
         """Learn from videos, folders of pictures, webcams and streams, all at once, until they end or `until` is set.
 
         `person` says who a recording shows, and `start` when it was made. `show` and `save` draw what is seen.
         `on_focus` is told what is most worth a look: with calibrated cameras, also where that is in the `room`.
+        `on_sighting` is told each sighting that is recorded.
         """
-        wishes = Wishes(person, place, start, progress, show, save, until, on_focus, room)
+        wishes = Wishes(person, place, start, progress, show, save, until, on_focus, room, on_sighting)
         return self._watching.watch([source, *more], wishes)
 
     def enroll(self, name: str, photos: "Photo | Sequence[Photo]", *, category: str | None = None) -> None:
@@ -457,7 +459,7 @@ class KnowledgeBase(Conversing, Looking):
     def _watching(self) -> "Watching":
         with needing_vision():
             from whose.knowledge.watching import Watching
-        return Watching(self._registry, self._intake, self._models)
+        return Watching(self._registry, self._intake, self._models, self._link.live)
 
     def _enrolment(self, known: "KnownLooks | None" = None) -> "Enrolment":
         with needing_vision():

@@ -3,6 +3,7 @@
 import time
 from typing import TYPE_CHECKING, NamedTuple
 
+from whose.knowledge.overlays import Overlays
 from whose.ontology.space import Point
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ class LiveView:
 
     def __init__(self) -> None:
         self._views: dict[object, tuple[float, View]] = {}
+        self.overlays = Overlays()
 
     def show(self, camera: object, view: View) -> None:
         self._views[camera] = time.monotonic(), view

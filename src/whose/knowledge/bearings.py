@@ -33,7 +33,9 @@ class Bearings:
         self._calibration.check_size(self._name, (frame.image.shape[1], frame.image.shape[0]))
         found = Vantage.on_the_map(self._calibration, layout, self._place).place
         if self._place and as_words(found) != as_words(self._place):
-            self._warn(f"The calibration of {self._name} is not within {self._place}'s outline, so it gives no positions.")
+            self._warn(
+                f"The calibration of {self._name} is not within {self._place}'s outline, so it gives no positions."
+            )
             return frame
         return frame._replace(viewpoint=Viewpoint(self._calibration, True, _MAP))
 
@@ -59,7 +61,9 @@ class Bearings:
     def veiled(self, frame: Frame, vantage: Vantage) -> Frame:
         """Without what it shows of the rooms that may not be watched now."""
         privacy, layout = self._news.privacy, vantage.layout
-        if not (vantage.calibration and (rooms := [each for each in layout.rooms if privacy.forbids(each.name, frame.time)])):
+        if not (
+            vantage.calibration and (rooms := [each for each in layout.rooms if privacy.forbids(each.name, frame.time)])
+        ):
             return frame
         if not self._veil or self._veil.layout is not layout or self._veil.rooms != rooms:
             self._veil = Veil(layout, rooms)

@@ -41,7 +41,13 @@ class Lookout:
         attend: Callable[[Attended, Vantage], None] | None,
     ) -> None:
         self._name, self._bearings, self._watcher, self._namer = name, bearings, watcher, namer
-        self._bystanders, self._record, self._live, self._screen, self._attend = bystanders, record, live, screen, attend
+        self._bystanders, self._record, self._live, self._screen, self._attend = (
+            bystanders,
+            record,
+            live,
+            screen,
+            attend,
+        )
         self._forbidden: str | None = None
         self._retry_at, self._is_finished = 0.0, False
         self._latest: Milliseconds | None = None

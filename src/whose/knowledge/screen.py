@@ -35,7 +35,9 @@ class Screen:
             return
         colours = {person: number for number, person in enumerate(watcher.people)}
         labelled = [
-            (box, self._name_of(each, bystanders), colours[each]) for each in watcher.people if (box := each.present_box)
+            (box, self._name_of(each, bystanders), colours[each])
+            for each in watcher.people
+            if (box := each.present_box)
         ]
         for thing in watcher.things:
             if thing.is_being_carried and thing.carrier in colours and (box := thing.present_box):

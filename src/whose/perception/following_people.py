@@ -28,9 +28,14 @@ class PeopleFollower:
         self._faces = faces
         self.tracker = Tracker(PersonTrack)
 
-    def follow(self, time: Milliseconds, image: Image, depth: Depth | None, vantage: Vantage, scene: Scene) -> dict[Body, PersonTrack]:
+    def follow(
+        self, time: Milliseconds, image: Image, depth: Depth | None, vantage: Vantage, scene: Scene
+    ) -> dict[Body, PersonTrack]:
         faces = [self._face_view(image, body) for body in scene.bodies]
-        seen = [Seen(body.box, colours_in(image, body.trunk.scaled(1.3)), vantage.site_of_body(body, depth)) for body in scene.bodies]
+        seen = [
+            Seen(body.box, colours_in(image, body.trunk.scaled(1.3)), vantage.site_of_body(body, depth))
+            for body in scene.bodies
+        ]
 
         def cost(number: int, track: PersonTrack) -> float | None:
             if self._is_another_face(faces[number], track):

@@ -123,7 +123,13 @@ class ThingFollower:
         return list(unviewed)
 
     def _follow_worn(
-        self, time: Milliseconds, image: Image, depth: Depth | None, vantage: Vantage, scene: Scene, people: Mapping[Body, PersonTrack]
+        self,
+        time: Milliseconds,
+        image: Image,
+        depth: Depth | None,
+        vantage: Vantage,
+        scene: Scene,
+        people: Mapping[Body, PersonTrack],
     ) -> list[ThingTrack]:
         """These go wherever their wearer goes."""
         spots = [each for each in scene.worn if each.box.size >= _SMALLEST]

@@ -171,5 +171,8 @@ def _distance_of(box: Box, depth: Depth, hold: Hold | None, hands: Sequence[Anch
         return metres
     if not hold:
         return ranging.distance_of_support(box, depth)
-    hand, body = hold.anchor and ranging.distance_of_hand(hold.anchor, depth), ranging.distance_of_body(hold.body, depth)
+    hand, body = (
+        hold.anchor and ranging.distance_of_hand(hold.anchor, depth),
+        ranging.distance_of_body(hold.body, depth),
+    )
     return hand if hand and (not body or hand < body + _ARM / 2) else body

@@ -97,7 +97,15 @@ class Watcher:
             return thing.category
         return self._eyes.categories.leader(mean_votes([*thing.votes, *thing.close_ups])) or ""
 
-    def see(self, time: Milliseconds, image: Image, depth: Depth | None = None, vantage: Vantage = _UNPLACED, *, attend: bool = False) -> Report:
+    def see(
+        self,
+        time: Milliseconds,
+        image: Image,
+        depth: Depth | None = None,
+        vantage: Vantage = _UNPLACED,
+        *,
+        attend: bool = False,
+    ) -> Report:
         """Take in a frame, and report the tracks that ended. Those that go on are reported now and then."""
         people, detected, worn = self._people.tracker, self._things.detected, self._things.worn
         ended = people.end_lost(time), detected.end_lost(time), worn.end_lost(time)

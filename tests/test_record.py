@@ -105,7 +105,7 @@ def test_any_order_of_files_gives_the_same_graph(files, chance):
 @given(st.lists(st.tuples(st.integers(0, 900), st.integers(1, 200)), min_size=1, max_size=6))
 def test_folding_long_runs_keeps_every_sighting_once(spans):
     def rows(times):
-        return [(time * GAP // 10, "", "", "holds", "", "", None) for time in times]
+        return [(time * GAP // 10, "", "", "holds", "", "", None, "") for time in times]
 
     episodes = []
     for first, count in spans:

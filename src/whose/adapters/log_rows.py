@@ -4,12 +4,12 @@ import csv
 import json
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import chain
 from typing import IO, Any
 
-from whose.adapters.log_columns import FIELDS, REQUIRED, Columns, Row, missing_fields
+from whose.adapters.log_columns import FIELDS, MORE_FIELDS, REQUIRED, Columns, Row, missing_fields, title_like
 from whose.errors import InputError
 from whose.ontology.names import visible
 
@@ -27,14 +27,20 @@ _log = logging.getLogger(__name__)
 
 
 class LogRows:
-    def __init__(self, name: str) -> None:
+    """`has_person` says that the caller knows whose the log is."""
+
+    columns: Columns
+    """Those of the row that was last read."""
+
+    def __init__(self, name: str, *, has_person: bool = False) -> None:
         self.line = 0
         """The line that a message should name, or 0 if it is about the whole log."""
-        self._name = name
+        self.name, self._missing_fields = name, partial(missing_fields, has_person=has_person)
         self._left_out: set[str] = set()
 
     def read(self, text: IO[str]) -> Iterator[Row]:
         lines, missing, above_header = self._lines(text), list(REQUIRED), 0
+        advice = ""
         for line in lines:
             if _JSON_DOCUMENT.match(line):
                 raise InputError("this is one JSON document; write one object a line, as `jq -c '.[]'` does")
@@ -42,20 +48,19 @@ class LogRows:
                 return self._json_rows(chain([line], lines))
             for separator in _SEPARATORS:
                 titles = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-                missing = min(missing, missing_fields(titles), key=len)
+                if len(lacking := self._missing_fields(titles)) < len(missing):
+                    missing, advice = lacking, _renaming(lacking, titles)
                 if not missing:
                     return self._csv_rows(lines, titles, separator)
             above_header += _has_content(line)
             if above_header > LINES_ABOVE_HEADER:
                 break
         if not above_header:
-            _log.warning("%s is empty.", self._name)
+            _log.warning("%s is empty.", self.name)
             return iter(())
         self.line = 0
-        raise InputError(
-            f"there is no column called {' or '.join(missing)}; "
-            "add a header row such as time,person,item,category,place"
-        )
+        advice = advice or "add a header row such as time,person,item,category,place"
+        raise InputError(f"there is no column called {' or '.join(missing)}; {advice}")
 
     def _lines(self, text: IO[str]) -> Iterator[str]:
         for self.line, line in enumerate(iter(partial(text.readline, LONGEST_LINE + 1), ""), 1):
@@ -73,7 +78,7 @@ class LogRows:
             for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True):
                 last_good_line = self.line
                 if len(cells) != len(header) or cells[columns.time_at].strip() in titles_or_empty:
-                    if not any(cell[:1].isdecimal() for cell in cells) and not missing_fields(cells):
+                    if not any(cell[:1].isdecimal() for cell in cells) and not self._missing_fields(cells):
                         # Logs that were joined end to end each bring their header.
                         header = cells
                         columns, titles_or_empty = self._columns(header), {"", *map(str.strip, header)}
@@ -104,26 +109,33 @@ class LogRows:
                 raise InputError(f"this is not JSON ({cause}); write one object a line") from None
             if type(record) is not dict:
                 raise InputError("this is not a JSON object; write one object a line")
-            row = columns_of(tuple(record)).pick([*record.values(), ""])
+            self.columns = columns = columns_of(tuple(record))
+            row = columns.pick([*record.values(), ""])
             if "[" in line:
                 _refuse_lists(row)
             yield row
         self._report_left_out()
 
     def _json_columns(self, keys: tuple[str, ...]) -> Columns:
-        if missing := missing_fields(keys):
-            raise InputError(f"there is no {missing[0]!r}; each sighting needs a time, a person and an item")
+        if missing := self._missing_fields(keys):
+            needs = "each sighting needs a time, and a person and an item, or one of them and a place or an activity"
+            raise InputError(f"there is no {missing[0]!r}; {_renaming(missing, keys) or needs}")
         return self._columns(list(keys))
 
     def _columns(self, titles: list[str]) -> Columns:
-        columns = Columns(titles)
+        self.columns = columns = Columns(titles)
         self._left_out = set(sorted(self._left_out | columns.left_out)[:_TITLES_IN_A_WARNING])
         return columns
 
     def _report_left_out(self) -> None:
         if self._left_out:
-            titles, fields = ", ".join(sorted(self._left_out)), ", ".join(FIELDS)
-            _log.warning("%s: left out %s. The fields are %s.", self._name, titles, fields)
+            titles, fields = ", ".join(sorted(self._left_out)), ", ".join([*FIELDS, *MORE_FIELDS])
+            _log.warning("%s: left out %s. The fields are %s.", self.name, titles, fields)
+
+
+def _renaming(missing: list[str], titles: Sequence[str]) -> str:
+    found = ((title, field) for field in missing if (title := title_like(field, titles)))
+    return next((f"rename {title!r} to {field}, or remove it" for title, field in found), "")
 
 
 def _has_content(line: str) -> bool:
@@ -149,6 +161,8 @@ def _flattened(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, 
 
 
 def _refuse_lists(row: Row) -> None:
-    for field, value in zip((*FIELDS, "zone"), row, strict=True):
+    *plain, more = row
+    words = {"activity": more.activity, "end": more.end, "surface": more.surface} if more else {}
+    for field, value in [*zip(FIELDS, plain, strict=True), *words.items()]:
         if isinstance(value, list):
             raise InputError(f"the {field} is a list; write one sighting a line, with one value for each field")

@@ -4,24 +4,33 @@ import pickle
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime, timedelta
 from itertools import chain
 from tempfile import SpooledTemporaryFile
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
+from whose.adapters.log_columns import CLOCK_ALONE
 from whose.adapters.log_rows import LogRows
 from whose.errors import InputError
+from whose.ontology.names import name_key
 from whose.ontology.times import MINUTE, Milliseconds, RepeatedTimeError, TimeReader
 from whose.ontology.values import Sighting
 from whose.ontology.written_times import AmbiguousDateError
 from whose.ontology.zones import UnclearZoneError
 
 Untimed = tuple[str, str, tuple[Any, ...]]
-"""A sighting's time and zone as they are written, and its other fields."""
+"""A sighting's time and zone as they are written, and its other fields. The last is an `End`, unless it is a hold."""
 
 _JITTER = MINUTE
 """How far out of order a log's rows may be, since sensors report at their own pace."""
 _BYTES_HELD_IN_MEMORY = 1_000_000
+
+
+class End(NamedTuple):
+    """As it is written. The text is empty if there is none."""
+
+    text: str
+    zone: str
 
 
 class LogTimes:
@@ -33,6 +42,9 @@ class LogTimes:
         self._hours: dict[date, _RepeatedHour] = {}
         self._previous: Milliseconds | None = None
         self._longest_step_forward = self._longest_step_back = 0
+        self._tied_at: Milliseconds | None = None
+        self._ties: dict[tuple[str, str, str], tuple[object, int]] = {}
+        """By person, item and sensor: the last whereabouts at that time, and how many came before."""
 
     def sightings(self, untimed: Iterator[Untimed]) -> Iterator[Sighting]:
         with SpooledTemporaryFile(_BYTES_HELD_IN_MEMORY) as repeated:
@@ -44,16 +56,19 @@ class LogTimes:
         for time, zone, others in untimed:
             try:
                 moment = read(time, zone)
+                sighting = (
+                    make(Sighting, (moment, *others)) if others[-1] is None else self._ended(moment, time, others)
+                )
             except AmbiguousDateError as error:
                 yield from self._clear_ones(self._with_order_known((time, zone, others), untimed, error), repeated)
             except RepeatedTimeError as error:
                 self._note_repeated(error)
-                pickle.dump((self._rows.line, error.day, error.first, error.second, others), repeated)
+                pickle.dump((self._rows.line, error.day, error.first, error.second, time, others), repeated)
             except UnclearZoneError as error:
                 raise InputError(f"{error}, or name the log's zone with --zone") from None
             else:
                 self._step_to(moment)
-                yield make(Sighting, (moment, *others, "", None, None))
+                yield sighting
 
     def _with_order_known(self, first: Untimed, rest: Iterator[Untimed], doubt: InputError) -> Iterator[Untimed]:
         """Read on until a date shows whether the day or the month comes first, then go over those rows again."""
@@ -63,6 +78,8 @@ class LogTimes:
                 pickle.dump((self._rows.line, row), waiting)
                 with suppress(AmbiguousDateError):
                     self._reader.notation.parse(row[0])
+                    if (end := row[2][-1]) and end.text and not CLOCK_ALONE.match(end.text):
+                        self._reader.notation.parse(end.text)
                 if self._reader.notation.order:
                     break
             else:
@@ -92,13 +109,45 @@ class LogTimes:
         """A log in time order shows where the clocks went back: by its one step in the wrong direction."""
         in_order = min(self._longest_step_forward, self._longest_step_back) <= _JITTER
         newest_first = self._longest_step_back > self._longest_step_forward
-        for line, day, first, second, others in _unpickled(repeated):
+        for line, day, first, second, time, others in _unpickled(repeated):
             hour = self._hours[day]
             turns = hour.steps_forward if newest_first else hour.steps_back
             if not in_order or len(turns) != 1:
                 self._rows.line = hour.first_line
                 raise InputError(f"{hour.doubt}, since the order of the rows does not settle it")
-            yield Sighting(second if (line >= turns[0]) != newest_first else first, *others)
+            moment, self._rows.line = second if (line >= turns[0]) != newest_first else first, line
+            yield Sighting(moment, *others) if others[-1] is None else self._ended(moment, time, others)
+
+    def _ended(self, moment: Milliseconds, time: str, others: tuple[Any, ...]) -> Sighting:
+        *fields, end = others
+        sighting = Sighting._make([moment, *fields, self._end(moment, time, end) if end.text else None])
+        return (sighting if end.text or sighting.activity else self._after_its_ties(sighting)).if_coherent()
+
+    def _end(self, start: Milliseconds, start_as_written: str, end: End) -> Milliseconds:
+        """A time of day is the next such, and a time that came twice is the first that is not before the start."""
+        texts, zone = [end.text], end.zone
+        began, its_zone = self._reader.notation.parse(start_as_written)
+        if CLOCK_ALONE.match(end.text) and isinstance(began, datetime):
+            texts = [f"{began.date() + timedelta(days)} {end.text}" for days in (0, 1)]
+            zone = its_zone or began.strftime("%z") or zone
+        for text in texts:
+            try:
+                moment = self._reader.read(text, zone)
+            except RepeatedTimeError as repeated:
+                moment = repeated.first if repeated.first >= start else repeated.second
+            if moment >= start:
+                break
+        return moment
+
+    def _after_its_ties(self, sighting: Sighting) -> Sighting:
+        """Of two rows that put something in different places at one time, the later is a millisecond later."""
+        if sighting.time != self._tied_at:
+            self._tied_at, self._ties = sighting.time, {}
+        who = name_key(sighting.person), name_key(sighting.item), name_key(sighting.sensor)
+        where = name_key(sighting.place), sighting.location and sighting.location.surface
+        before, moves = self._ties.get(who, (where, 0))
+        self._ties[who] = where, (moves := moves + (before != where))
+        return sighting._replace(time=sighting.time + moves) if moves else sighting
 
 
 @dataclass

@@ -6,20 +6,17 @@ import gzip
 import io
 import os
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
-from whose.adapters.log_columns import Row
+from whose.adapters.log_cells import checked
 from whose.adapters.log_rows import LogRows
-from whose.adapters.log_times import LogTimes, Untimed
-from whose.adapters.spreadsheets import unguarded
+from whose.adapters.log_times import LogTimes
 from whose.errors import InputError
-from whose.ontology.names import visible
 from whose.ontology.times import TimeReader
-from whose.ontology.values import Sighting, checked_confidence, checked_relation, optional_name, required_name
+from whose.ontology.values import Sighting, required_name
 from whose.ontology.written_times import DATE_ORDERS, DateOrder
 from whose.ontology.zones import find_zone
 
@@ -28,24 +25,22 @@ Log = str | os.PathLike[str] | IO[bytes] | IO[str]
 LARGEST_LIST = 64_000_000
 
 _DECODING: dict[str, Any] = {"encoding": "utf-8", "errors": "surrogateescape", "newline": ""}
-_NOTHING = frozenset({"-", "n/a", "N/A", "#N/A", "NA", "<NA>", "null", "NULL", "\\N", "NaN", "nan", "None"})
-"""What spreadsheets, data frames and databases write in an empty cell."""
-_VALUES_REMEMBERED = 10_000
 
 
 def read_log(
-    log: Log, *, dates: DateOrder | None = None, zone: str | None = None, name: str = ""
+    log: Log, *, dates: DateOrder | None = None, zone: str | None = None, person: str | None = None, name: str = ""
 ) -> Iterator[Sighting]:
     """Yield each sighting, and fail at a bad row, naming its line.
 
     `dates` says how to read `02/03/2026` if the log does not show it. `zone`, an IANA name or an offset, is that
-    of the times that name none.
+    of the times that name none. `person` is whose the rows are that name neither a person nor an item.
     """
     name = name or str(log if isinstance(log, str | os.PathLike) else getattr(log, "name", "the log"))
-    reader, rows = _time_reader(dates, zone), LogRows(name)
+    whose = "" if person is None else required_name(person, "person")
+    reader, rows = _time_reader(dates, zone), LogRows(name, has_person=bool(whose))
     try:
         with _as_text(log) as text:
-            yield from LogTimes(reader, rows).sightings(_checked(rows.read(text)))
+            yield from LogTimes(reader, rows).sightings(checked(rows, text, whose))
     except (InputError, csv.Error) as error:
         where = f"{name}, line {rows.line}" if rows.line else name
         raise InputError(f"{where}: {error}. Nothing was added.") from None
@@ -57,14 +52,16 @@ def read_log(
         raise InputError(f"cannot read {name} ({cause}); check the file. Nothing was added.") from None
 
 
-def read_posted(body: IO[bytes], *, dates: DateOrder | None = None, zone: str | None = None) -> Iterator[Sighting]:
+def read_posted(
+    body: IO[bytes], *, dates: DateOrder | None = None, zone: str | None = None, person: str | None = None
+) -> Iterator[Sighting]:
     """A log, or a JSON list of what would be its lines."""
     import msgspec
 
     is_a_list = body.read(1000).removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"[")
     body.seek(0)
     if not is_a_list:
-        yield from read_log(body, dates=dates, zone=zone, name="the body")
+        yield from read_log(body, dates=dates, zone=zone, person=person, name="the body")
         return
     if len(written := body.read(LARGEST_LIST + 1)) > LARGEST_LIST:
         raise InputError(f"the list is over {LARGEST_LIST // 10**6} MB; send it in parts, or as CSV or JSON lines")
@@ -74,7 +71,7 @@ def read_posted(body: IO[bytes], *, dates: DateOrder | None = None, zone: str | 
         raise InputError(f"the list cannot be read ({error}); send a JSON object for each sighting") from None
     if rows:
         lines = (msgspec.json.format(msgspec.json.encode(row), indent=0) for row in rows)
-        yield from read_log(io.BytesIO(b"\n".join(lines)), dates=dates, zone=zone, name="the list")
+        yield from read_log(io.BytesIO(b"\n".join(lines)), dates=dates, zone=zone, person=person, name="the list")
 
 
 def _time_reader(dates: DateOrder | None, zone: str | None) -> TimeReader:
@@ -102,36 +99,3 @@ def _as_text(log: Log) -> Iterator[IO[str]]:
             yield text
         finally:
             text.detach()
-
-
-class _Checked(dict[object, Any]):
-    """The values of one column. A log repeats them, so each is checked once."""
-
-    def __init__(self, check: Callable[[object], object]) -> None:
-        self._check = check
-
-    def __missing__(self, cell: object) -> object:
-        if len(self) >= _VALUES_REMEMBERED:
-            self.clear()
-        value = unguarded(visible(cell).strip()) if isinstance(cell, str) else cell
-        self[cell] = checked = self._check(None if value in _NOTHING else value)
-        return checked
-
-
-def _checked(rows: Iterator[Row]) -> Iterator[Untimed]:
-    people, items = (_Checked(partial(required_name, field=field)) for field in ("person", "item"))
-    categories, places, sensors, zones = (
-        _Checked(partial(optional_name, field=field)) for field in ("category", "place", "sensor", "zone")
-    )
-    relations, confidences = _Checked(checked_relation), _Checked(checked_confidence)
-    for time, person, item, category, relation, place, confidence, sensor, zone in rows:
-        others = (
-            people[person],
-            items[item],
-            categories[category],
-            relations[relation],
-            places[place],
-            confidences[confidence],
-            sensors[sensor],
-        )
-        yield "" if time is None else str(time), zones[zone], others

@@ -5,16 +5,20 @@ import io
 from collections.abc import Iterable, Sequence
 from typing import IO
 
+from whose.adapters.log_columns import FIELDS, MORE_FIELDS
 from whose.ontology.days import local
+from whose.ontology.space import Location
+from whose.ontology.times import Milliseconds
 from whose.ontology.values import Ownership, Sighting
 
 _FORMULA_MARKS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
 _GUARD = "'"
 
 
-def write_log(sightings: Iterable[Sighting], file: IO[bytes]) -> None:
-    rows = ((local(time).isoformat("T", "milliseconds"), *rest[:7]) for time, *rest in sightings)
-    _write(Sighting._fields[:8], rows, file)
+def write_log(sightings: Iterable[Sighting], file: IO[bytes], *, in_full: bool) -> None:
+    """Unless `in_full`, with only the columns of holds that have no location."""
+    header = [*FIELDS[:-1], *(MORE_FIELDS if in_full else ())]
+    _write(header, (_cells(each)[: len(header)] for each in sightings), file)
 
 
 def write_owners(owners: Iterable[Ownership], file: IO[bytes]) -> None:
@@ -25,6 +29,17 @@ def write_owners(owners: Iterable[Ownership], file: IO[bytes]) -> None:
 
 def unguarded(cell: str) -> str:
     return cell.removeprefix(_GUARD) if _needs_a_guard(cell) else cell
+
+
+def _cells(sighting: Sighting) -> tuple[object, ...]:
+    time, person, item, category, relation, place, confidence, sensor, activity, location, end = sighting
+    surface, position, seen_from = location or Location()
+    plain = _written(time), person, item, category, relation if person and item else "", place, confidence, sensor
+    return *plain, activity, end and _written(end), surface, *(position or [None] * 3), *(seen_from or [None] * 2)
+
+
+def _written(time: Milliseconds) -> str:
+    return local(time).isoformat("T", "milliseconds")
 
 
 def _needs_a_guard(cell: object) -> bool:

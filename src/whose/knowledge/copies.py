@@ -51,7 +51,8 @@ class Copies(Front):
             home.learner.publish_schema()
             snapshot, names = home.store.snapshot(), home.store.directory.names()
         if format == "csv":
-            return self._written(media_type, partial(spreadsheets.write_log, exports.sightings(snapshot, names)))
+            sightings, in_full = exports.sightings(snapshot, names), not exports.has_only_plain_holds(snapshot)
+            return self._written(media_type, partial(spreadsheets.write_log, sightings, in_full=in_full))
         return self._written(media_type, partial(exports.write_graph, snapshot, media_type))
 
     # It has faces in it, so a token that only reads is not enough.

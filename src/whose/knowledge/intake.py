@@ -12,7 +12,7 @@ from whose.knowledge.sieve import Sieve
 from whose.ontology.documents import from_json, to_json
 from whose.ontology.names import tidy_name
 from whose.ontology.times import DAY, LATEST, SECOND, Milliseconds, now, to_datetime
-from whose.ontology.values import Added, Progress, Sighting
+from whose.ontology.values import Added, Progress, Sighting, checked_location
 from whose.store.folder import check_room
 from whose.store.spool import BATCH
 from whose.store.tombstones import Tombstones
@@ -131,14 +131,18 @@ def _check(sightings: list[Sighting]) -> None:
     if not sightings:
         return
     columns: Iterator[set[Any]] = map(set, zip(*sightings, strict=True))
-    times, people, items, categories, _, places, confidences, sensors, activities, _, _ = columns
+    times, people, items, categories, _, places, confidences, sensors, activities, locations, ends = columns
     names = (people | items | categories | places | sensors | activities) - {""}
     if not (
         all(tidy_name(name) == name for name in names)
         and all(0 <= time < LATEST for time in times)
+        and all(each is None or checked_location(*each) in (each, None) for each in locations)
         and all(confidence is None or 0 <= confidence <= 1 for confidence in confidences)
     ):
         raise InputError("these are not sightings as a whose client sends them; POST a log to /sightings")
+    if "" in people or "" in items or ends != {None}:
+        for each in sightings:
+            each.if_coherent()
 
 
 def _accepted(batch: Batch, sieve: Sieve, tombstones: Tombstones) -> list[Sighting]:

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import itemgetter
 
 from whose.errors import InputError
 from whose.knowledge.opted_out import OptedOut
 from whose.ontology.days import ALWAYS, Period, Span, When, span_of
 from whose.ontology.names import KINDS, Kind, is_made_up, name_key, tidy_name
 from whose.ontology.statements import NOBODY, ROLES, Claim, Correction, Mark, Recognition, Role, Said
+from whose.ontology.stays import Subject
 from whose.ontology.times import now
-from whose.ontology.values import Statement, Use, required_name
+from whose.ontology.values import Statement, required_name
 from whose.query.recap import recap
 from whose.store import telling
 from whose.store.directory import Entity
@@ -52,11 +54,11 @@ class Overruling:
         entity = known or Entity.named("person", name)
         return self._tell(Mark(entity.id, role, introduces=not known), [] if known else [entity])
 
-    def withdraw(self, person: str, item: str | None, period: Period) -> Statement:
+    def withdraw(self, person: str | None, item: str | None, period: Period) -> Statement:
         return self._tell(replace(self._sightings(person, item, period), to_person=NOBODY))
 
     def reassign(
-        self, person: str, item: str | None, to_person: str | None, to_item: str | None, period: Period
+        self, person: str | None, item: str | None, to_person: str | None, to_item: str | None, period: Period
     ) -> Statement:
         correction = replace(
             self._sightings(person, item, period),
@@ -67,6 +69,8 @@ class Overruling:
             raise InputError("that would change nothing; name another person or item to give the episode to")
         if to_item and not item:
             raise InputError(f"name the item that was really {to_item}")
+        if to_person and not person:
+            raise InputError(f"name the person who was really {to_person}")
         return self._tell(correction)
 
     def split(self, item: str, new: str, person: str | None, period: Period) -> Statement:
@@ -77,7 +81,7 @@ class Overruling:
             raise InputError(f"say which sightings are of {new}: those with one person, or from or until some time")
         who = None if person is None else self.entity(person, "person")
         correction = Correction(who.id if who else None, thing.id, *period.ends(), to_item=name_key(new), splits=True)
-        self._episodes(who, thing, period.span())
+        self._seen(who, thing, period.span())
         category = self._store.beliefs.owners[thing.id][0]
         return self._tell(correction, [Entity("item", name_key(new), new, enrolled_as=category)])
 
@@ -150,28 +154,41 @@ class Overruling:
         except InputError as error:
             raise InputError(f"{error} (to add somebody new, mark them as a resident)") from None
 
-    def _sightings(self, person: str, item: str | None, period: Period) -> Correction:
-        """Those of a period, or of the episodes at a time, or else of the latest episode."""
-        who, thing = self.entity(person, "person"), None if item is None else self.entity(item, "item")
-        episodes = self._episodes(who, thing, period.span())
+    def _sightings(self, person: str | None, item: str | None, period: Period) -> Correction:
+        """Those of a period, or of the episodes or stays at a time, or else of the latest of those."""
+        who = None if person is None else self.entity(person, "person")
+        thing = None if item is None else self.entity(item, "item")
+        if not (who or thing):
+            raise InputError("say which sightings: name a person, an item or both")
+        held, alone = self._seen(who, thing, period.span())
         if period.since is not None or period.until is not None:
             since, until = period.ends()
             # Without an end it would go on taking away what is seen from now on.
-            until = max(now(), *(use.end for use in episodes)) if until is None else until
+            until = max(now(), *(end for _, end in held + alone)) if until is None else until
         else:
-            if period.at is None:
-                if thing is None:
-                    raise InputError(f"say which sightings of {who.name}: name an item or a time")
-                episodes = [max(episodes, key=lambda use: use.end)]
             # Wider by the gap, for late sightings of the same episodes. No other episode is that near.
-            since, until = min(use.start for use in episodes) - GAP, max(use.end for use in episodes) + GAP
-        return Correction(who.id, thing.id if thing else None, since, until)
+            spans = [(start - GAP, end + GAP) for start, end in held]
+            if period.at is None:
+                if who and not thing:
+                    raise InputError(f"say which sightings of {who.name}: name an item or a time")
+                spans = [max(spans + alone, key=itemgetter(1))]
+            elif not spans:
+                spans = alone
+            elif alone:
+                # A stay may go on for days, and would take other episodes with it.
+                spans.append(period.span())
+            since, until = min(start for start, _ in spans), max(end for _, end in spans)
+        return Correction(who.id if who else None, thing.id if thing else None, since, until)
 
-    def _episodes(self, person: Entity | None, item: Entity | None, span: Span) -> list[Use]:
-        items = [item] if item else self._directory.all("item")
-        found = (use for each in items for use in self._store.record.uses.within(each.id, span))
-        if episodes := [use for use in found if person is None or use.person == person.id]:
-            return episodes
+    def _seen(self, person: Entity | None, item: Entity | None, span: Span) -> tuple[list[Span], list[Span]]:
+        """When the episodes were, and if only one of the two is named, its stays."""
+        record, items = self._store.record, [item] if item else self._directory.all("item")
+        uses = (use for each in items for use in record.uses.within(each.id, span))
+        held = [(use.start, use.end) for use in uses if person is None or use.person == person.id]
+        named = [Subject._make([each.kind, each.id]) for each in (person, item) if each]
+        alone = [node.run[:2] for node in record.stays.within(named[0], span)] if len(named) == 1 else []
+        if held or alone:
+            return held, alone
         who, what = person.name if person else "anybody", item.name if item else "anything"
         when = "" if span == ALWAYS else " at that time"
         raise InputError(f"there is no sighting of {who} with {what}{when}; `whose why ITEM` lists an item's episodes")

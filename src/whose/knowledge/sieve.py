@@ -20,12 +20,13 @@ class Sieve:
         batch = self._handlings.without_carrying(batch)
         if not (batch and self._rules.all):
             return batch
-        times = list(map(attrgetter("time"), batch))
+        times = [*map(attrgetter("time"), batch), *filter(None, map(attrgetter("end"), batch))]
         privacy, allowed = self._rules.in_force(reported, (min(times), max(times))), batch
-        if self._opted_out and (names := {name for name in {each.person for each in batch} if name in self._opted_out}):
+        people = {each.person for each in batch} - {""} if self._opted_out else ()
+        if names := {name for name in people if name in self._opted_out}:
             allowed = [each for each in allowed if each.person not in names]
         if not privacy.forbids_nothing:
-            allowed = [each for each in allowed if not privacy.forbids(each.place, each.time)]
+            allowed = [each for each in allowed if not privacy.forbids(each.place, each.time, each.end)]
         self._left_out += len(batch) - len(allowed)
         return allowed
 

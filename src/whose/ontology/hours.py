@@ -37,6 +37,10 @@ class Hours(NamedTuple):
         day, minute = divmod(on_the_clock // MINUTE - self.start, _A_DAY)
         return minute < self.minutes and (day + _WEEKDAY_OF_DAY_0) % 7 in self.days
 
+    def begin_between(self, since: Milliseconds, until: Milliseconds) -> bool:
+        """Both are on the clock."""
+        return any(map(self.cover, range(since + (self.start * MINUTE - since) % DAY, until, DAY)))
+
     @property
     def ends(self) -> tuple[str, ...]:
         """As a clock shows them. Empty for a whole day."""

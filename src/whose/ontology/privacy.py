@@ -71,16 +71,24 @@ class Privacy:
     def forbids_nothing(self) -> bool:
         return not (self.pauses or self.private)
 
-    def forbids(self, place: str, time: Milliseconds) -> str | None:
-        """The reason in a few words. With an empty place, only the rules for all places count."""
+    def forbids(self, place: str, time: Milliseconds, end: Milliseconds | None = None) -> str | None:
+        """The reason in a few words, if it is so at any time up to `end`.
+
+        With an empty place, only the rules for all places count.
+        """
         key = as_words(place) if place else None
         for keys, since, until in self.pauses:
-            if since <= time < until and (not keys or key in keys):
+            if since <= (end or time) and time < until and (not keys or key in keys):
                 return "paused"
         for keys, hours in self.private:
-            if (not keys or key in keys) and (hours is None or hours.cover(self._on_the_homes_clock(time))):
+            if (not keys or key in keys) and (hours is None or self._reaches_into(hours, time, end)):
                 return "private hours" if hours else "private place"
         return None
+
+    def _reaches_into(self, hours: Hours, time: Milliseconds, end: Milliseconds | None) -> bool:
+        """What ends just as they begin does not."""
+        start = self._on_the_homes_clock(time)
+        return hours.cover(start) or (end is not None and hours.begin_between(start, self._on_the_homes_clock(end)))
 
     def _on_the_homes_clock(self, time: Milliseconds) -> Milliseconds:
         return on_the_clock(time) if self.zone == tuple(zone_mark()) else time + self.offset

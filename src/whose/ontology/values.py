@@ -1,7 +1,8 @@
 """The values that pass between the layers, and out to users."""
 
+import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from operator import add
@@ -14,7 +15,7 @@ from whose.ontology.names import tidy_name
 from whose.ontology.space import Location
 from whose.ontology.statements import Claim
 from whose.ontology.stays import Stay
-from whose.ontology.times import Milliseconds, Time, milliseconds
+from whose.ontology.times import DAY, Milliseconds, Time, milliseconds
 
 Relation = Literal["holds", "wears"]
 Method = Literal["default", "paper"]
@@ -30,7 +31,11 @@ Progress = Callable[[int, int | None], None]
 
 SURE = 0.9
 """The weight from which the robot acts without asking."""
+LONGEST_SPAN = 31 * DAY
+"""From the time of one sighting to its end."""
 
+_FURTHEST = 1e8
+"""Metres from the map's origin."""
 _RELATIONS: dict[str, Relation] = {
     **dict.fromkeys(("", "holds", "hold", "holding", "carries", "carry", "carrying"), "holds"),
     **dict.fromkeys(("wears", "wear", "wearing"), "wears"),
@@ -69,20 +74,44 @@ class Sighting(NamedTuple):
         place: object = None,
         confidence: object = None,
         sensor: object = None,
+        activity: object = None,
+        location: Location | None = None,
+        end: Time | None = None,
     ) -> "Sighting":
-        """A sighting from values that came from outside."""
+        """A sighting from values that came from outside. A person or an item that is left out is None, not empty."""
         if time is None or time == "":
             raise InputError("the time is empty; give one, like 2026-03-02T07:15:00")
-        return cls(
+        sighting = cls(
             milliseconds(time),
-            required_name(person, "person"),
-            required_name(item, "item"),
+            "" if person is None else required_name(person, "person"),
+            "" if item is None else required_name(item, "item"),
             optional_name(category, "category"),
             checked_relation(relation),
             optional_name(place, "place"),
             checked_confidence(confidence),
             optional_name(sensor, "sensor"),
+            optional_name(activity, "activity"),
+            location,
+            None if end is None else milliseconds(end),
         )
+        return sighting.if_coherent()
+
+    def if_coherent(self) -> "Sighting":
+        """Itself, if its fields make sense together."""
+        if not self.person and self.activity:
+            raise InputError(f"the person is empty; say whose activity {self.activity!r} is")
+        if not (self.person or self.item):
+            raise InputError("the person and the item are both empty; name one of them, or both")
+        if not self.item and self.category:
+            raise InputError(f"the item is empty, though it has the category {self.category!r}; give it a name")
+        if self.end is not None:
+            if self.person and self.item and not self.activity:
+                raise InputError("a hold has no end; report it again at least every five minutes")
+            if self.end < self.time:
+                raise InputError("the end is before the start; check its date")
+            if self.end > self.time + LONGEST_SPAN:
+                raise InputError(f"the end is over {LONGEST_SPAN // DAY} days after the start; check its date")
+        return self
 
 
 class Use(NamedTuple):
@@ -316,3 +345,27 @@ def checked_confidence(value: object) -> float | None:
     if not 0 <= confidence <= 1:
         raise InputError(f"the confidence is {value!r}; it should be a number from 0 to 1")
     return confidence
+
+
+def checked_location(surface: object = None, position: object = None, seen_from: object = None) -> Location | None:
+    points = _checked_point(position, "position", "xyz"), _checked_point(seen_from, "camera's position", "xy")
+    location = Location._make([optional_name(surface, "surface"), *points])
+    return location if any(location) else None
+
+
+def _checked_point(value: object, field: str, axes: str) -> tuple[float, ...] | None:
+    """Numbers, or text such as `1.5 2 0.8`, `(1.5, 2, 0.8)` or `1,5; 2; 0,8`."""
+    parts = value
+    if isinstance(value, str):
+        parts = re.split(r"\s*[,;]?\s+|;" if re.search(r"[\s;]", text := value.strip("()[] ")) else ",", text)
+        parts = parts if len(parts) == len(axes) else re.split(r"[\s,;]+", text)
+    written = [str(part).strip() for part in parts] if isinstance(parts, Iterable) else [str(parts)]
+    if value is None or not any(written):
+        return None
+    try:
+        point = tuple(float(part.replace(",", ".").replace("\N{MINUS SIGN}", "-")) for part in written)
+    except ValueError:
+        point = ()
+    if len(point) != len(axes) or not all(abs(each) <= _FURTHEST for each in point):
+        raise InputError(f"the {field} is {value!r}; it should be {', '.join(axes)} in metres on the map")
+    return point

@@ -70,13 +70,14 @@ def _runs(sightings: Iterable[Sighting]) -> Iterator[tuple[int, int, bytes]]:
 
 def _packed(run: list[Sighting]) -> bytes:
     """Marshal takes only plain tuples."""
-    rows = [tuple(each if each.location is None else each._replace(location=each.location[:])) for each in run]  # type: ignore[arg-type]
+    rows = [(*each[:-2], tuple(each.location), each.end) if each.location else tuple(each) for each in run]
     return marshal.dumps(rows, _MARSHAL_VERSION)
 
 
-def _unpacked(run: bytes) -> Iterator[Sighting]:
-    for each in starmap(Sighting, marshal.loads(run)):
-        yield each if each.location is None else each._replace(location=Location(*each.location))
+def _unpacked(run: bytes) -> list[Sighting]:
+    """An earlier release wrote fewer fields."""
+    sightings = starmap(Sighting, marshal.loads(run))
+    return [each._replace(location=Location(*each.location)) if each.location else each for each in sightings]
 
 
 @contextmanager

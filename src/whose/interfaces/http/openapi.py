@@ -13,6 +13,7 @@ from whose.interfaces.http.sparql import DIRECT, FORM
 from whose.knowledge.operations import UPLOAD, Operation
 from whose.ontology.documents import Document
 from whose.ontology.happenings import Change
+from whose.ontology.space import Point
 from whose.ontology.values import Added, Relation
 from whose.store.sandbox.jobs import ROW_FORMATS, TRIPLE_FORMATS
 
@@ -22,16 +23,25 @@ _FILE: _Json = {"*/*": {}}
 
 
 class Sighting(msgspec.Struct):
-    """At this time this person held or wore this item. A time without a zone is the service's."""
+    """At this time this person held or wore this item, or one of them was seen alone, or the person did something.
+
+    Without a person or an item it needs a place (null if unknown), a location or an activity. An activity or a stay may
+    have an end. Positions are metres on the robot's map. A time without a zone is the service's.
+    """
 
     time: str | float
-    person: str
-    item: str
+    person: str | None = None
+    item: str | None = None
     category: str | None = None
-    relation: Relation = "holds"
+    relation: Relation | None = None
     place: str | None = None
     confidence: float | None = None
     sensor: str | None = None
+    activity: str | None = None
+    end: str | float | None = None
+    surface: str | None = None
+    position: Point | None = None
+    seen_from: tuple[float, float] | None = None
 
 
 class Failure(msgspec.Struct):
@@ -98,7 +108,7 @@ def _other_paths(schemas: _Schemas) -> _Json:
     query = {"properties": {"query": _TEXT, "default-graph-uri": graphs, "named-graph-uri": graphs}}
     protocol, results = "The SPARQL 1.1 Protocol.", {name: dict[str, Any]() for name in (*ROW_FORMATS, *TRIPLE_FORMATS)}
     logs: _Json = schemas.content(list[Sighting]) | {"text/csv": {}, "application/x-ndjson": {}}
-    reading = {"properties": {"dates": {"enum": ["day-first", "month-first"]}, "zone": _TEXT}}
+    reading = {"properties": {"dates": {"enum": ["day-first", "month-first"]}, "zone": _TEXT, "person": _TEXT}}
     adding = "Record a list or a log of sightings: all of them or none. None counts twice."
     stream = {"text/event-stream": {"schema": schemas.of(Change)}}
     resuming = {"properties": {"after": {"type": "integer"}}}

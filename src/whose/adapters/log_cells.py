@@ -1,0 +1,111 @@
+"""Checking the cells of a log's rows, all but their times."""
+
+import logging
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import IO, Any
+
+from whose.adapters.log_columns import More
+from whose.adapters.log_rows import LogRows
+from whose.adapters.log_times import End, Untimed
+from whose.adapters.spreadsheets import unguarded
+from whose.errors import InputError
+from whose.ontology.names import visible
+from whose.ontology.space import Location
+from whose.ontology.values import checked_confidence, checked_location, checked_relation, optional_name
+
+_NOTHING = frozenset({"-", "n/a", "N/A", "#N/A", "NA", "<NA>", "null", "NULL", "\\N", "NaN", "nan", "None"})
+"""What spreadsheets, data frames and databases write in an empty cell."""
+_VALUES_REMEMBERED = 10_000
+_NO_MORE = More()
+
+_log = logging.getLogger(__name__)
+
+
+def checked(rows: LogRows, text: IO[str], whose: str) -> Iterator[Untimed]:
+    """`whose` is the person of the rows that name neither a person nor an item."""
+    people, items, categories, places, sensors, zones, activities = (
+        _Checked(partial(optional_name, field=field))
+        for field in ("person", "item", "category", "place", "sensor", "zone", "activity")
+    )
+    relations, confidences, blanks = _Checked(checked_relation), _Checked(checked_confidence), _Blanks(rows)
+    for time, person, item, category, relation, place, confidence, sensor, zone, more in rows.read(text):
+        person, item, zone = people[person], items[item], zones[zone]
+        activity, location, end = "", None, None
+        if more or not (person and item):
+            more = more or _NO_MORE
+            activity, location = activities[more.activity], _location(more)
+            if not item:
+                person = person or whose
+            if not (person and item):
+                blanks.check(person, item, _value(relation), activity)
+            if activity or not (person and item):
+                end = End(str(_value(more.end) or ""), zones[more.end_zone] or zone)
+        others = (
+            person,
+            item,
+            categories[category],
+            relations[relation],
+            places[place],
+            confidences[confidence],
+            sensors[sensor],
+            activity,
+            location,
+            end,
+        )
+        yield "" if time is None else str(time), zone, others
+    blanks.report()
+
+
+class _Checked(dict[object, Any]):
+    """The values of one column. A log repeats them, so each is checked once."""
+
+    def __init__(self, check: Callable[[object], object]) -> None:
+        self._check = check
+
+    def __missing__(self, cell: object) -> object:
+        if len(self) >= _VALUES_REMEMBERED:
+            self.clear()
+        self[cell] = value = self._check(_value(cell))
+        return value
+
+
+class _Blanks:
+    """Tells a sighting of one alone from a hold with a cell missing."""
+
+    def __init__(self, rows: LogRows) -> None:
+        self._rows = rows
+        self._doubtful = self._first_line = 0
+
+    def check(self, person: str, item: str, relation: object, activity: str) -> None:
+        blank, columns = "item" if person else "person", self._rows.columns
+        if not (person or item) and "person" not in columns.fields:
+            raise InputError("there is no column called person; add one, or say whose the log is with --person")
+        if not columns.may_be_of_one_alone:
+            raise InputError(f"the {blank} is empty; give it a name, or for a sighting of one alone add its place")
+        if relation:
+            raise InputError(f"the {blank} is empty; give it a name, or for a sighting of one alone clear the relation")
+        if not activity and columns.fields >= {"person", "item"} and "relation" not in columns.fields:
+            self._doubtful += 1
+            self._first_line = self._first_line or self._rows.line
+
+    def report(self) -> None:
+        if self._doubtful:
+            message = "%s: took the rows with an empty person or item for one seen alone: %d, from line %d."
+            _log.warning(message, self._rows.name, self._doubtful, self._first_line)
+
+
+def _value(cell: object) -> object:
+    if not isinstance(cell, str):
+        return cell
+    return None if (text := unguarded(visible(cell).strip())) in _NOTHING else text
+
+
+def _location(more: More) -> Location | None:
+    position, seen_from = (
+        ["" if (part := _value(each)) is None else part for each in point]
+        if isinstance(point, list | tuple)
+        else _value(point)
+        for point in (more.position, more.seen_from)
+    )
+    return checked_location(_value(more.surface), position, seen_from)

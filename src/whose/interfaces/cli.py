@@ -51,6 +51,7 @@ def demo() -> None:
 @click.argument("files", nargs=-1, type=click.Path(exists=True, dir_okay=False, allow_dash=True))
 @click.option("--dates", type=click.Choice(DATE_ORDERS), help="How to read 02/03/2026, if the log does not show it.")
 @click.option("--zone", help="Where its times without a zone are, if not here: Europe/Berlin, or +01:00.")
+@click.option("--person", help="Whose the rows are that name neither a person nor an item, as in a diary.")
 def ingest(files: tuple[str, ...], **reading: Any) -> None:
     """Record sightings from CSV or JSON lines. With no file, or -, read standard input.
 
@@ -65,19 +66,29 @@ def ingest(files: tuple[str, ...], **reading: Any) -> None:
 
 
 @main.command()
-@click.argument("person")
-@click.argument("item")
+@click.argument("names", nargs=-1, metavar="[PERSON ITEM]")
+@click.option("--person", help="Somebody who is seen with nothing.")
+@click.option("--item", help="Something that is seen with nobody.")
+@click.option("--activity", help="What the person is doing.")
+@click.option("--until", "end", metavar="TIME", help="When the activity, or the stay alone, ended.")
+@click.option("--surface", help="The furniture that it is on or in.")
+@click.option("--position", metavar="X,Y,Z", help="In metres on the robot's map.")
+@click.option("--seen-from", metavar="X,Y", help="Where on the map the camera stood.")
 @click.option("--category", help="What kind of thing the item is.")
 @click.option("--relation", type=click.Choice(["holds", "wears"]), default="holds", help="How it is carried.")
 @click.option("--place", help="Where they are.")
 @click.option("--confidence", type=float, help="From 0 to 1.")
 @click.option("--sensor", help="What saw them.")
 @click.option("--at", "time", metavar="TIME", help="When, if not now.")
-def observe(**sighting: Any) -> None:
-    """Record that a person holds or wears an item.
+def observe(names: tuple[str, ...], **sighting: Any) -> None:
+    """Record that a person holds or wears an item, that one of them is seen alone, or what a person is doing.
 
     Example: whose observe ann cup-1 --place kitchen
     """
+    unnamed = [field for field in ("person", "item") if sighting[field] is None]
+    if len(names) > len(unnamed) or (len(names) == 1 and len(unnamed) == 2 and not sighting["activity"]):
+        raise click.UsageError("name a person and an item, or give --person or --item for one who is seen alone")
+    sighting.update(zip(unnamed, names, strict=False))
     with knowledge_base(create=True) as kb:
         show(kb.observe(**sighting), display.added)
 

@@ -29,6 +29,11 @@ def _span(command: _Function) -> _Function:
     return click.option("--since", metavar="TIME", help="The start of a span of sightings.")(command)
 
 
+def _whose_sightings(command: _Function) -> _Function:
+    command = click.option("--item", "only_item", help="With no person: all that was seen of it, held or not.")(command)
+    return click.argument("person", required=False)(click.argument("item", required=False)(command))
+
+
 def _claim(command: _Function) -> _Function:
     command = click.option("--since", metavar="TIME", help="From when this holds, if not from now.")(command)
     command = click.option("--shared", is_flag=True, help="In place of an owner: the whole household's.")(command)
@@ -70,33 +75,31 @@ def mark(**said: Any) -> None:
 
 
 @commands.command()
-@click.argument("person")
-@click.argument("item", required=False)
+@_whose_sightings
 @_at
 @_span
-def withdraw(**correction: Any) -> None:
+def withdraw(item: str | None, only_item: str | None, **correction: Any) -> None:
     """Say that an episode, or a span of sightings, was not of this person.
 
     Example: whose withdraw ann cup-2 --at "2026-03-02 07:15"
     """
     with knowledge_base() as kb:
-        show(kb.withdraw(**correction), display.noted)
+        show(kb.withdraw(item=only_item if item is None else item, **correction), display.noted)
 
 
 @commands.command()
-@click.argument("person")
-@click.argument("item", required=False)
+@_whose_sightings
 @click.option("--to-person", metavar="NAME", help="Who it really was.")
 @click.option("--to-item", metavar="NAME", help="What it really was.")
 @_at
 @_span
-def reassign(**correction: Any) -> None:
+def reassign(item: str | None, only_item: str | None, **correction: Any) -> None:
     """Say whom or what an episode, or a span of sightings, really was of.
 
     Example: whose reassign ann cup-2 --to-person bob
     """
     with knowledge_base() as kb:
-        show(kb.reassign(**correction), display.noted)
+        show(kb.reassign(item=only_item if item is None else item, **correction), display.noted)
 
 
 @commands.command()

@@ -45,6 +45,7 @@ from whose.ontology.values import (
     Sighting,
     Statement,
     Watched,
+    checked_location,
 )
 from whose.ontology.written_times import DateOrder
 from whose.perception.models import Models
@@ -93,8 +94,8 @@ class KnowledgeBase(Conversing, Looking):
 
     def observe(
         self,
-        person: str,
-        item: str,
+        person: str | None = None,
+        item: str | None = None,
         *,
         category: str | None = None,
         relation: Relation = "holds",
@@ -102,20 +103,36 @@ class KnowledgeBase(Conversing, Looking):
         confidence: float | None = None,
         sensor: str | None = None,
         time: Time | None = None,
+        activity: str | None = None,
+        end: Time | None = None,
+        surface: str | None = None,
+        position: Sequence[float] | None = None,
+        seen_from: Sequence[float] | None = None,
     ) -> Added:
-        """Record that a person holds or wears an item, now unless `time` says otherwise."""
+        """Record that a person holds or wears an item, or that one is seen alone, now unless `time` says otherwise.
+
+        A person's `activity`, or a stay alone, may have an `end`. `position` is x, y, z in metres on the robot's map,
+        and `seen_from` the camera's x and y.
+        """
         when = times.to_datetime(times.now()) if time is None else time
-        sighting = Sighting.checked(when, person, item, category, relation, place, confidence, sensor)
+        details = category, relation, place, confidence, sensor, activity
+        sighting = Sighting.checked(when, person, item, *details, checked_location(surface, position, seen_from), end)
         return self._intake.record([sighting])
 
     def ingest(
-        self, *logs: Log, dates: DateOrder | None = None, zone: str | None = None, progress: Progress | None = None
+        self,
+        *logs: Log,
+        dates: DateOrder | None = None,
+        zone: str | None = None,
+        person: str | None = None,
+        progress: Progress | None = None,
     ) -> Added:
         """Record the sightings in CSV or JSON-lines files or streams: all of them, or none.
 
         `dates` says how to read `02/03/2026` if a log does not show it, and `zone` where its local times are.
+        `person` is whose the rows are that name neither a person nor an item.
         """
-        sightings = chain.from_iterable(read_log(log, dates=dates, zone=zone) for log in logs)
+        sightings = chain.from_iterable(read_log(log, dates=dates, zone=zone, person=person) for log in logs)
         added = self._intake.record(sightings, progress)
         with suppress(UnreachableError):
             self._intake.settle()
@@ -190,21 +207,24 @@ class KnowledgeBase(Conversing, Looking):
     @operation("writes")
     def withdraw(
         self,
-        person: str,
+        person: str | None = None,
         item: str | None = None,
         *,
         at: When | None = None,
         since: When | None = None,
         until: When | None = None,
     ) -> Statement:
-        """Say "that wasn't them" of the latest episode, of the one `at` a time or day, or of a span."""
+        """Say "that wasn't them" of the latest episode, of the one `at` a time or day, or of a span.
+
+        With only a person or only an item, it also holds for their sightings alone.
+        """
         with self._turn() as home:
             return home.overruling.withdraw(person, item, Period(at, since, until))
 
     @operation("writes")
     def reassign(
         self,
-        person: str,
+        person: str | None = None,
         item: str | None = None,
         *,
         to_person: str | None = None,

@@ -45,8 +45,8 @@ class Served:
             return self._queries.sparql(query)
         return self._queries.cypher(query.query, json.loads(query.parameters))
 
-    def add(self, posted: IO[bytes], dates: DateOrder | None, zone: str | None) -> Added:
-        return self._intake.record(read_posted(posted, dates=dates, zone=zone))
+    def add(self, posted: IO[bytes], dates: DateOrder | None, zone: str | None, person: str | None) -> Added:
+        return self._intake.record(read_posted(posted, dates=dates, zone=zone, person=person))
 
     def run(self, calls: Sequence[Callable[[], object]]) -> list[object]:
         """The result or the error of each."""

@@ -114,7 +114,7 @@ class App:
         return self._queries[type(query)].answer(query, request)
 
     async def _sightings(self, request: Request) -> Response:
-        reading = map(request.query_params.get, ("dates", "zone"))
+        reading = map(request.query_params.get, ("dates", "zone", "person"))
         with await upload_of(request, self._served.folder) as file:
             return response_with(await self._store.run(self._served.add, file, *reading))
 

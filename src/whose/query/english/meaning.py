@@ -25,6 +25,7 @@ class Phrase(NamedTuple):
     """Where it is, the nearest first."""
     excluded: tuple["Phrase", ...] = ()
     used: "Used | None" = None
+    pointed: Literal["", "this", "that"] = ""
 
     @property
     def is_bare(self) -> bool:

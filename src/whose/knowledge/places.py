@@ -1,13 +1,16 @@
 """Places as robots and floor plans name them, which need not be as a log spelt them."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from whose.errors import InputError
 from whose.knowledge.home import Home
+from whose.ontology.layout import Layout, Outline
+from whose.ontology.occupancy import Grid
 from whose.ontology.values import required_name
 from whose.query import wording
 from whose.query.english.spelling import squashed
-from whose.store import rooms
+from whose.store import layouts, rooms
 from whose.store.directory import Entity
 
 _MOST_ROOMS = 500
@@ -34,8 +37,7 @@ class Places:
         new: dict[str, Entity] = {}
 
         def id_of(written: str) -> str:
-            name = required_name(written, "room")
-            return (self._known(name) or new.setdefault(squashed(name) or name, Entity.named("place", name))).id
+            return self._room(written, new).id
 
         floor_plan: dict[str, set[str]] = {}
         for room, neighbours in doors.items():
@@ -47,6 +49,29 @@ class Places:
             raise InputError(f"there are {len(floor_plan):,} rooms; keep the floor plan to {_MOST_ROOMS}")
         if floor_plan != rooms.read(self._store):  # The settings give it at every opening.
             rooms.replace(self._store, floor_plan, list(new.values()))
+
+    def lay_out(
+        self, outlines: Sequence[Outline] | None, grid: Grid | None, radius: float | None, reach: float | None
+    ) -> Layout:
+        """What is None stays as it was."""
+        new: dict[str, Entity] = {}
+
+        def named(outline: Outline) -> Outline:
+            is_a_room = outline.height is None
+            name = self._room(outline.name, new).name if is_a_room else required_name(outline.name, "furniture's name")
+            return replace(outline, name=name).checked()
+
+        given = {"outlines": outlines, "grid": grid, "radius": radius, "reach": reach}
+        before = layouts.read(self._store)
+        layout = replace(before, **{name: value for name, value in given.items() if value is not None})  # type: ignore[arg-type]
+        if (layout := replace(layout, outlines=[*map(named, layout.outlines)])) != before:
+            layouts.write(self._store, layout, list(new.values()))
+        return layout
+
+    def _room(self, written: str, new: dict[str, Entity]) -> Entity:
+        """One that is not known is added to `new`."""
+        name = required_name(written, "room")
+        return self._known(name) or new.setdefault(squashed(name) or name, Entity.named("place", name))
 
     def _known(self, name: str) -> Entity | None:
         found = self._lexicon.called("place", name)

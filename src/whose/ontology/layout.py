@@ -2,17 +2,19 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from whose.errors import InputError
 from whose.ontology.occupancy import Grid, OnTheFloor
-from whose.ontology.space import Point
+from whose.ontology.space import Point, Pose
 
 FLOOR = "floor"
 CEILING = 3
 MOST_OUTLINES, MOST_CORNERS = 500, 200
 
-_FURTHEST = 10_000
+_FURTHEST, _LONGEST_REACH = 10_000, 3
 _SMALLEST_AREA = 1e-3
 _THRESHOLD = 0.25
 """A point in no room, but so near to one, is in its doorway or on its window sill."""
@@ -30,7 +32,10 @@ class Outline:
 
     def checked(self) -> "Outline":
         """With all its corners, each once."""
-        corners = self.corners
+        try:
+            corners = [(float(x), float(y)) for x, y in self.corners]
+        except (TypeError, ValueError):
+            raise InputError(f"the corners of {self.name} are not pairs of numbers; give x and y of each") from None
         if not all(abs(value) < _FURTHEST for corner in corners for value in corner):
             raise InputError(f"{self.name} has a corner that is on no map; give its x and y in metres")
         if len(corners) > MOST_CORNERS:
@@ -70,6 +75,40 @@ class Outline:
 
 
 @dataclass(frozen=True)
+class OccupancyMap:
+    """The fields of ROS's OccupancyGrid. `data` has percentages row by row, with -1 or as a byte 255 for unknown."""
+
+    resolution: float
+    origin: Pose
+    width: int
+    data: list[int] | bytes = field(repr=False)
+
+    @property
+    def grid(self) -> Grid:
+        return Grid.of_message(self.resolution, self.origin, self.width, self.data)
+
+
+@dataclass(frozen=True)
+class MapExtent:
+    """Of the known part of an occupancy map. `width` and `height` are in cells."""
+
+    resolution: float
+    origin: Pose
+    width: int
+    height: int
+
+
+@dataclass(frozen=True)
+class LayoutState:
+    """A layout as users get it."""
+
+    outlines: list[Outline]
+    map: MapExtent | None
+    radius: float
+    reach: float
+
+
+@dataclass(frozen=True)
 class Layout:
     """`radius` is the robot's, and `reach` how far from its middle it can grasp. A room may have several outlines."""
 
@@ -78,11 +117,25 @@ class Layout:
     radius: float = 0.3
     reach: float = 0.85
 
+    def __post_init__(self) -> None:
+        if len(self.outlines) > MOST_OUTLINES:
+            raise InputError(f"there are {len(self.outlines):,} outlines; keep them to {MOST_OUTLINES}")
+        if not 0 < self.radius < self.reach <= _LONGEST_REACH:
+            raise InputError(
+                f"the robot's radius is {self.radius} and its reach {self.reach}; "
+                "give both in metres from its middle, like 0.3 and 0.85"
+            )
+
     @property
+    def state(self) -> LayoutState:
+        extent = MapExtent(grid.resolution, grid.origin, grid.width, grid.height) if (grid := self.grid) else None
+        return LayoutState(deepcopy(self.outlines), extent, self.radius, self.reach)
+
+    @cached_property
     def rooms(self) -> list[Outline]:
         return [each for each in self.outlines if each.height is None]
 
-    @property
+    @cached_property
     def furniture(self) -> list[Outline]:
         return [each for each in self.outlines if each.height is not None]
 

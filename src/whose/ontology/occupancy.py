@@ -66,6 +66,10 @@ class Grid:
         """Whether a round robot fits there."""
         return self._is_in(self._room_for(radius), at)
 
+    def is_near_room(self, at: OnTheFloor, radius: float) -> bool:
+        """Whether a robot could set out from there."""
+        return bool(self._setting_out(at, self._room_for(radius)))
+
     def sees(self, start: OnTheFloor, end: OnTheFloor, spare: float = 0) -> bool:
         """Whether nothing occupied lies between. The last `spare` metres do not count: a target may be on the map."""
         length = math.dist(start, end)

@@ -41,12 +41,12 @@ def checksum(store: Store) -> int:
 
 def write(store: Store, layout: Layout, new: Sequence[Entity]) -> None:
     """`new` are the rooms that nothing else has named."""
+    grid = layout.grid and _packed(layout.grid)
     store.directory.write(new, rdf.Change())
     outlines = [
         each if each.height else replace(each, name=store.directory.id_for("place", each.name))
         for each in layout.outlines
     ]
-    grid = layout.grid and _packed(layout.grid)
     stored = {"outlines": [*map(astuple, outlines)], "grid": grid, "radius": layout.radius, "reach": layout.reach}
     store.settings.set(_SETTING, stored | {"checksum": zlib.crc32(repr(stored).encode())})
     store.graph.save()

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple, replace
 from typing import TYPE_CHECKING
 
+from whose.knowledge.concepts import Concepts
 from whose.ontology.categories import Category, Definition, Vocabulary
 from whose.ontology.days import Day, day_of, zone_mark
 from whose.ontology.names import as_words
@@ -50,6 +51,7 @@ class Learner:
         self._habits: Habits | None = None
         self.newly_learned: set[str] = set()
         """The items whose beliefs were made again, until somebody empties it."""
+        self.concepts = Concepts(store)
         self._relearn_if_outdated()
 
     def categories(self) -> list[Category]:
@@ -76,6 +78,7 @@ class Learner:
             self._learn_habits()
         while items := sorted(backlog.unlearned)[:_ITEMS_PER_CHANGE]:
             self._learn(items)
+        self.concepts.catch_up(self.vocabulary)
         if backlog.unerased:
             self.publish_schema()
             store.graph.erase_deleted()

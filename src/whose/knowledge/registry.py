@@ -151,6 +151,8 @@ class Registry(Front):
                 if subject in present and sums.get(subject) == known.get(subject)
             }
             if taken:
+                if album == "things":
+                    home.learner.concepts.outdate()
                 # The graph goes first, so that no gallery on disk ever names somebody whom the graph lacks.
                 home.store.graph.save()
                 galleries.write(path, views | taken, id_for, are_lasting=album in ("faces", "things"))

@@ -6,13 +6,13 @@ from math import isqrt
 
 import numpy as np
 
-from whose.perception import colours
+from whose.perception import palette
 from whose.perception.cutouts import SIZE, Cutout
 from whose.perception.foreground import Patches, contrasting_thing, salient_thing, thing_in
 from whose.perception.geometry import Box, Depth, Floats, Image, cut_out, fitted, unit
 from whose.perception.networks.network import Network
 
-FORM, COLOUR = slice(-colours.BINS - 4), slice(-colours.BINS - 4, -4)
+FORM, COLOUR = palette.FORM, palette.COLOUR
 SHAPE, REAL_SIZE = slice(-4, -2), slice(-2, None)
 
 _LAYOUT = "2"

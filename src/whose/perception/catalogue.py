@@ -8,7 +8,8 @@ from whose.perception.networks.files import FILES
 
 SFACE = "face_recognition_sface_2021dec.onnx"
 DLIB = "dlib_face_recognition_resnet_model_v1.dat"
-WHISPER_TEXT_FILES = "generation_config.json", "tokenizer.json", "tokenizer_config.json"
+TOKENIZER_FILES = "tokenizer.json", "tokenizer_config.json"
+WHISPER_TEXT_FILES = "generation_config.json", *TOKENIZER_FILES
 
 _VOICES = "rhasspy/piper-voices"
 _VOICE_NAME = re.compile(r"([a-z]+)(_[A-Z]+)-(\w+)-(\w+)")
@@ -26,6 +27,7 @@ ROLES = {
     "classifier": Role("vision", "whose.perception.labeller:load_labeller", FILES),
     "embedder": Role("vision", "whose.perception.appearance:load_embedder", FILES),
     "faces": Role("vision", "whose.perception.face_embedders:load_face_embedder", (SFACE,)),
+    "answerer": Role("vision", "whose.perception.answerer:load_answerer", (*FILES, *TOKENIZER_FILES)),
     "speech": Role("speech", "whose.perception.transcriber:load_transcriber", (*FILES, *WHISPER_TEXT_FILES)),
     "voice": Role("voice", "whose.adapters.speaking:load_voice"),
 }

@@ -4,11 +4,8 @@ import cv2
 import numpy as np
 
 from whose.perception.geometry import Box, Floats, Image, cut_out, unit
+from whose.perception.palette import CHROMA_POWER, HUES, LIGHTNESS_RANGE, LIGHTNESSES, MIDDLE_LIGHTNESS, MOST_CHROMA
 
-_LIGHTNESSES, _HUES = 5, 9
-BINS = _LIGHTNESSES * _HUES * _HUES
-
-_MOST_CHROMA = 60
 _MOST_GAIN, _MOST_TINT = 1.8, 0.6
 _PATCH = 24
 _CENTRE_WEIGHTS = np.outer(*[np.hanning(_PATCH + 2)[1:-1] ** 2] * 2).astype(np.float32)
@@ -17,10 +14,9 @@ _CENTRE_WEIGHTS = np.outer(*[np.hanning(_PATCH + 2)[1:-1] ** 2] * 2).astype(np.f
 def histogram(pixels: Image, weights: Floats) -> Floats:
     """A unit vector. The bins are soft, so that a small change of light moves no pixel wholly into another."""
     lab = cv2.cvtColor(pixels.astype(np.float32) / 255, cv2.COLOR_RGB2LAB).reshape(-1, 3)
-    # Most belongings are pale or dark, so the bins are finer near grey.
-    a, b = (np.sign(lab[:, 1:]) * abs(lab[:, 1:] / _MOST_CHROMA) ** 0.7).T
-    lightness = _soft_bins((lab[:, 0] - 50) / 40, _LIGHTNESSES) * weights.reshape(-1, 1)
-    hues = _soft_bins(a, _HUES)[:, :, None] * _soft_bins(b, _HUES)[:, None, :]
+    a, b = (np.sign(lab[:, 1:]) * abs(lab[:, 1:] / MOST_CHROMA) ** CHROMA_POWER).T
+    lightness = _soft_bins((lab[:, 0] - MIDDLE_LIGHTNESS) / LIGHTNESS_RANGE, LIGHTNESSES) * weights.reshape(-1, 1)
+    hues = _soft_bins(a, HUES)[:, :, None] * _soft_bins(b, HUES)[:, None, :]
     return unit(np.sqrt(lightness.T @ hues.reshape(len(lab), -1)).ravel())
 
 
@@ -44,8 +40,8 @@ def white_balance(image: Image) -> Floats:
 
 def drabness(histograms: Floats) -> float:
     """The share that is white, grey or black."""
-    near_grey = slice(_HUES // 2 - 1, _HUES // 2 + 2)
-    shares = (histograms**2).mean(axis=0).reshape(_LIGHTNESSES, _HUES, _HUES)
+    near_grey = slice(HUES // 2 - 1, HUES // 2 + 2)
+    shares = (histograms**2).mean(axis=0).reshape(LIGHTNESSES, HUES, HUES)
     return float(shares[:, near_grey, near_grey].sum())
 
 

@@ -32,6 +32,8 @@ class Detector:
         """`detect` takes pictures of one size, and gives boxes in fractions of them."""
         self._detect = detect
         self.enough = detect.enough
+        self.labels = detect.labels if isinstance(detect, Detr) else None
+        """All that it can find. None if that is not known."""
 
     def in_picture(self, image: Image, *, closer: bool = False) -> list[Detection]:
         (found,) = self._detect([fitted(image, _CLOSER if closer else _FRAME_SIZE)])

@@ -25,6 +25,7 @@ class Detr:
         names = self._network.labels
         untrained = _NAMED_BUT_NEVER_TRAINED if "N/A" in names.values() else ()
         self._labels = {number: label for number, label in names.items() if label not in untrained}
+        self.labels = frozenset(self._labels.values())
 
     def __call__(self, pictures: Sequence[Image]) -> list[list[Detection]]:
         logits, boxes = self._network(pictures)

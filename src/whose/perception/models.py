@@ -37,6 +37,8 @@ class Models:
     speech: str = _setting("WHOSE_SPEECH_MODEL", "openai/whisper-base")
     voice: str = _setting("WHOSE_VOICE", "en_US-ljspeech-medium")
     classifier: str = _setting("WHOSE_CLASSIFIER", "microsoft/resnet-50")
+    answerer: str = _setting("WHOSE_ANSWERER", "")
+    """For questions about a picture that nothing else can answer, such as Salesforce/blip-vqa-base."""
     folder: str = _setting("WHOSE_MODELS", "")
 
     def __post_init__(self) -> None:

@@ -112,6 +112,7 @@ _WEARABLES = (
     Wearable("shoes", _feet, "loafer, running shoe, clog, cowboy boot, sandal", "sock, band aid", 1.5),
     Wearable("watch", _wrists, "digital watch", "", 7),
 )
+WEARABLE = frozenset(each.category for each in _WEARABLES)
 
 
 def look_for_worn(image: Image, bodies: Sequence[Body], labeller: Labeller, but: Spots) -> list[Worn]:

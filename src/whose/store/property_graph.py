@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from whose.ontology.days import WEEK
 from whose.ontology.times import to_datetime
-from whose.store import cycle_graphs, locations, parts, rdf, stay_nodes
+from whose.store import concepts, cycle_graphs, locations, parts, rdf, stay_nodes
 from whose.store.graph import Readable
 
 Properties = dict[str, Any]
@@ -28,6 +28,7 @@ PROPERTIES = {
         *locations.PROPERTIES,
     ),
     "Place": ("name",),
+    "Concept": ("name",),
     "Episode": ("startedAt", "endedAt", "sightingCount", "relation", "seenAs"),
     "Stay": ("startedAt", "endedAt", "activity", "seenAs", "sensor", "confidence", *locations.PROPERTIES),
 }
@@ -38,13 +39,19 @@ BELIEF_EDGES = {
     **dict.fromkeys(("lastSeenIn", "missingFrom"), ("Item", "Place")),
     "adjoins": ("Place", "Place"),
     "looksLike": ("Item", "Item"),
+    "describedAs": ("Item", "Concept"),
+    "broader": ("Concept", "Concept"),
 }
 EPISODE_EDGES = {"person": ("Episode", "Person"), "item": ("Episode", "Item"), "place": ("Episode", "Place")}
 STAY_EDGES = {"ofPerson": ("Stay", "Person"), "ofItem": ("Stay", "Item"), "inPlace": ("Stay", "Place")}
 CYCLE_EDGE = "ownsInstanceInCycle"
 EDGES = {**BELIEF_EDGES, **EPISODE_EDGES, **STAY_EDGES, CYCLE_EDGE: ("Person", "Item")}
 """By type, the labels of its two ends."""
-EDGE_PROPERTIES = {"ownsInstance": ("weight", "since", "giver"), CYCLE_EDGE: ("cycle", "weight", "selected")}
+EDGE_PROPERTIES = {
+    "ownsInstance": ("weight", "since", "giver"),
+    "describedAs": ("weight", "ground"),
+    CYCLE_EDGE: ("cycle", "weight", "selected"),
+}
 
 
 class Node(NamedTuple):
@@ -105,7 +112,7 @@ class View:
     def _nodes(self) -> Iterator[Node]:
         nodes = {
             iri: Node(label, iri, {"name": name})
-            for label in ("Person", "Item", "Place")
+            for label in ("Person", "Item", "Place", "Concept")
             for iri, name in self._graph.select(f"SELECT ?it ?name {{ ?it a whose:{label} ; rdfs:label ?name }}")
         }
         readers: dict[str, Callable[[str], object]] = {"category": str, "sharedWeight": float, "stated": bool}
@@ -120,9 +127,12 @@ class View:
         return iter(nodes.values())
 
     def _beliefs(self) -> Iterator[Edge]:
-        for kind in BELIEF_EDGES.keys() - {"ownsInstance"}:
+        for kind in BELIEF_EDGES.keys() - {"ownsInstance", "describedAs"}:
             for source, target in self._graph.select(f"SELECT ?from ?to {{ ?from whose:{kind} ?to }}"):
                 yield Edge(kind, source, target, {})
+        for item, concept, link in concepts.read(self._graph):
+            if link.weight:
+                yield Edge("describedAs", item, concept, link._asdict())
         for owner, item, weight, since, giver in self._graph.select(
             """SELECT ?owner ?item ?weight ?since ?giver {
                 ?it whose:owner ?owner ; whose:item ?item ; whose:weight ?weight

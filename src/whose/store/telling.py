@@ -36,12 +36,12 @@ def take_back(store: Store, entry: Entry) -> None:
         # The meetings since the merge went to the other, so the time of somebody unnamed starts again.
         store.unnamed.meet(filter(None, [entry.said.person]))
     elif isinstance(entry.said, Correction) and entry.said.splits:
-        _remove_if_unused(store, "item", entry.said.to_item or "")
+        remove_if_unused(store, "item", entry.said.to_item or "")
     elif isinstance(entry.said, Mark) and entry.said.introduces:
-        _remove_if_unused(store, "person", entry.said.person)
+        remove_if_unused(store, "person", entry.said.person)
 
 
-def _remove_if_unused(store: Store, kind: Kind, entity_id: str) -> None:
+def remove_if_unused(store: Store, kind: Kind, entity_id: str) -> None:
     """What only the statement named goes with it, unless it has since been seen, enrolled or spoken of."""
     from whose.store import galleries  # NumPy is slow to load.
 

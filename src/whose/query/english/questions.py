@@ -25,7 +25,10 @@ def _about(about: Any) -> Callable[..., Question]:
 def _whose(kind: Phrase, thing: Phrase) -> Question:
     """Whose cup is this?"""
     return Question(
-        "owner", kind._replace(article="the", places=thing.places) if thing.noun in ("it", "them") else thing
+        "owner",
+        kind._replace(article="the", places=thing.places, pointed=thing.pointed)
+        if thing.noun in ("it", "them")
+        else thing,
     )
 
 

@@ -9,6 +9,7 @@ from whose.ontology.happenings import Change, Command, Standing
 from whose.ontology.privacy import PrivacyRule, PrivacyState
 from whose.ontology.results import CypherResult, QueryResult
 from whose.ontology.seen import Carried, Found
+from whose.ontology.space import Pose
 from whose.ontology.values import Added, Episode, Event, Goal, Ownership, Question, Reason, Reply, Statement, Watched
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from whose.knowledge.settings import Settings
     from whose.knowledge.standalone import parse, see, speak, steps
     from whose.ontology.errands import Assignment, Errand, Plan, Step
+    from whose.ontology.layout import LayoutState, OccupancyMap, Outline
     from whose.ontology.located import Candidate, Located, Mask, Position
     from whose.perception.artmap import FusionARTMAP
     from whose.perception.attention import Attention, Calibration, RoomMap
@@ -41,6 +43,7 @@ _LOADED_ON_USE = {
     **dict.fromkeys(("parse", "see", "speak", "steps"), "knowledge.standalone"),
     **dict.fromkeys(("Assignment", "Errand", "Plan", "Step"), "ontology.errands"),
     **dict.fromkeys(("Candidate", "Located", "Mask", "Position"), "ontology.located"),
+    **dict.fromkeys(("LayoutState", "OccupancyMap", "Outline"), "ontology.layout"),
     **dict.fromkeys(("Grant", "Tokens"), "store.tokens"),
 }
 """Every query's worker imports this package, and needs none of them."""
@@ -74,12 +77,16 @@ __all__ = [
     "Grant",
     "InputError",
     "KnowledgeBase",
+    "LayoutState",
     "Located",
     "Mask",
     "ModelError",
     "Models",
+    "OccupancyMap",
+    "Outline",
     "Ownership",
     "Plan",
+    "Pose",
     "Position",
     "PrivacyRule",
     "PrivacyState",

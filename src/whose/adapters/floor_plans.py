@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 
 import msgspec
 
@@ -24,6 +25,13 @@ def read(path: str | os.PathLike[str]) -> dict[str, list[str]]:
     return doors
 
 
+def typed_lines(text: str) -> Iterator[tuple[int, str, str]]:
+    """Those that say something: each one's number, its beginning as written, and itself with no comment or bullet."""
+    for number, written in enumerate(text.splitlines(), 1):
+        if line := _COMMENT.sub("", written).strip().removeprefix("- ").rstrip(".\x1a"):
+            yield number, written.strip()[:80], line
+
+
 def _in_json(text: str, path: object) -> dict[str, list[str]]:
     try:
         return msgspec.json.decode(text, type=dict[str, list[str]])
@@ -33,12 +41,10 @@ def _in_json(text: str, path: object) -> dict[str, list[str]]:
 
 def _in_lines(text: str, path: object) -> dict[str, list[str]]:
     doors: dict[str, list[str]] = {}
-    for number, written in enumerate(text.splitlines(), 1):
-        if not (line := _COMMENT.sub("", written).strip().removeprefix("- ").rstrip(".\x1a")):
-            continue
+    for number, written, line in typed_lines(text):
         parts = [_names(part) for part in _COLON.split(line)]
         if len(parts) != 2 or len(parts[0]) != 1:
-            raise InputError(f"{path}, line {number}: {written.strip()[:80]!r} is not a room and its doors; {_FORM}")
+            raise InputError(f"{path}, line {number}: {written!r} is not a room and its doors; {_FORM}")
         doors.setdefault(parts[0][0], []).extend(parts[1])
     return doors
 

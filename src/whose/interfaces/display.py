@@ -231,7 +231,9 @@ def _ids(goals: Sequence[int]) -> str:
 
 
 def _goal(goal: Goal) -> str:
-    return f"goal: {_wish(goal)}"
+    position = goal.position and "at ({:g}, {:g}, {:g})".format(*goal.position)
+    pose = f"stand at ({goal.pose.x:g}, {goal.pose.y:g}) with yaw {goal.pose.yaw:g}" if goal.pose else None
+    return "; ".join(filter(None, [f"goal: {_wish(goal)}", position, pose]))
 
 
 def _wish(goal: Goal) -> str:

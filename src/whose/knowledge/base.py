@@ -20,6 +20,7 @@ from whose.knowledge.extras import needing_speech, needing_vision
 from whose.knowledge.intake import Intake
 from whose.knowledge.link import link_to
 from whose.knowledge.looking import Looking
+from whose.knowledge.mapping import Mapped
 from whose.knowledge.operations import operation
 from whose.knowledge.queries import Queries
 from whose.knowledge.registry import Registry
@@ -61,7 +62,7 @@ if TYPE_CHECKING:
     from whose.perception.attention import RoomMap
 
 
-class KnowledgeBase(Conversing, Looking):
+class KnowledgeBase(Conversing, Looking, Mapped):
     """Who owns what in one home: the one kept in `folder`, or that of the service at this address, given its `token`.
 
     One program has a folder open at a time. If that one is serving, another works through it, and otherwise waits

@@ -12,7 +12,7 @@ from whose.errors import InputError
 from whose.ontology.categories import Category
 from whose.ontology.handling import Handling, Whereabouts
 from whose.ontology.names import tidy_name
-from whose.ontology.space import Location
+from whose.ontology.space import Location, Point, Pose
 from whose.ontology.statements import Claim
 from whose.ontology.stays import Stay
 from whose.ontology.times import DAY, Milliseconds, Time, milliseconds
@@ -282,7 +282,12 @@ class Goal:
     from_: str | None = None
     to: str | None = None
     spot: str | None = None
-    """What was said of the destination, if that was more than its name. In JSON, left out if None."""
+    """What was said of the destination beyond its name. In JSON, this and the rest are left out if None."""
+    surface: str | None = None
+    position: Point | None = None
+    """These two of the item, if its last sighting had them and nothing has been heard of it since."""
+    pose: Pose | None = None
+    """Where to stand for it."""
 
 
 @dataclass(frozen=True)

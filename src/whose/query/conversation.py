@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from whose.ontology.names import Kind
+from whose.ontology.space import Pose
 from whose.ontology.times import MINUTE, Milliseconds
 from whose.ontology.values import Goal
 
@@ -88,4 +89,9 @@ class Conversation:
     def from_json(cls, saved: dict[str, Any]) -> "Conversation":
         forms = {"request": Request, "asked": Asked}
         nested = {name: saved[name] and form(**saved[name]) for name, form in forms.items()}
-        return cls(**{**saved, **nested, "goals": [Goal(**goal) for goal in saved["goals"]]})
+        return cls(**{**saved, **nested, "goals": [*map(_goal, saved["goals"])]})
+
+
+def _goal(saved: dict[str, Any]) -> Goal:
+    position: Any = saved.get("position") and tuple(saved["position"])
+    return replace(Goal(**saved), position=position, pose=Pose(**saved["pose"]) if saved.get("pose") else None)

@@ -2,6 +2,7 @@
 
 from whose.ontology.values import Goal, Reply
 from whose.query import candidates, features, people, things, wording
+from whose.query.approaches import said_source, with_approach
 from whose.query.candidates import Candidate
 from whose.query.english.meaning import ME, THERE, US, Phrase, Step
 from whose.query.rules import Rules
@@ -43,7 +44,7 @@ def _with_things(turn: Turn, step: Step) -> Reply:
         destination = turn.choice("place", "that", turn.home.store.directory.all("place"), "Where to?")
     taker = destination if destination and destination.kind == "person" else turn.speaker
     to_name, spot = destination.name if destination else None, None if is_all else step.spot
-    verb, preposition = ("Looking for", "in") if step.action == "find" else ("Getting", "from")
+    verb = "Looking for" if step.action == "find" else "Getting"
 
     goals, parts, doubts = [], [], ""
     for found in [things.meant(turn, phrase, taker=taker) for phrase in phrases]:
@@ -51,8 +52,13 @@ def _with_things(turn: Turn, step: Step) -> Reply:
             _check_the_rules(turn, item, destination)
             if not found.is_named:
                 _check_medicine(turn, item, taker)
-        goals += [Goal(step.action, item.name, item.place, to_name, spot) for item in found.items]
-        places = [wording.place(place) for place in dict.fromkeys(item.place for item in found.items) if place]
+        theirs = [
+            with_approach(turn.home.store, item.id, Goal(step.action, item.name, item.place, to_name, spot))
+            for item in found.items
+        ]
+        goals += theirs
+        places = [place for place in dict.fromkeys(map(said_source, theirs)) if place]
+        preposition = "from" if step.action != "find" else "on" if theirs and theirs[0].surface else "in"
         parts.append(f"{found.called} {preposition} {wording.listing(places)}" if places else found.called)
         doubts += found.doubt + features.said_to_look_alike(found.items)
     turn.talk.items = [turn.home.store.directory.id_for("item", goal.item or "") for goal in goals]

@@ -35,7 +35,7 @@ def cameras(settings: Settings) -> list[Check]:
         try:
             with needing_vision():
                 import whose.adapters.sources  # noqa: F401 (the time that it takes is not a camera's)
-            Focusing(settings.cameras, [], settings.room, None)
+            Focusing(settings.cameras, settings.room, None)
             return [("camera", partial(_camera, each, settings)) for each in settings.cameras]
         except WhoseError as error:
             finding = Finding.of("camera", error)

@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple
 from whose.adapters.ros import images
 from whose.adapters.ros.bag_files import Topic
 from whose.adapters.ros.messages import CAMERA_INFO, TRANSFORMS, Role, frame_name
+from whose.adapters.ros.topics import folder_of, is_compressed
 from whose.errors import InputError
 
-_TRANSPORTS = "compressed", "compressedDepth"
 _NO_DEPTH = "none"
 
 
@@ -21,9 +21,7 @@ class _Stream(NamedTuple):
 
     @property
     def folder(self) -> list[str]:
-        """Where its camera info is, by ROS's custom."""
-        parts = self.name.strip("/").split("/")
-        return parts[: -2 if parts[-1] in _TRANSPORTS else -1]
+        return folder_of(self.name).split("/")
 
 
 def roles_of(topics: Sequence[Topic], bag: str, camera: str | None, depth: str | None) -> dict[str, list[Role]]:
@@ -65,7 +63,7 @@ def _picture(pictures: list[_Stream], bag: str, wish: str | None) -> _Stream:
     if any((each.folder, each.frame_id) != (pictures[0].folder, pictures[0].frame_id) for each in pictures):
         example = f"'{bag}?camera={pictures[0].name}'"
         raise InputError(f"there are several cameras in {bag}: {_listed(pictures)}; choose one, as in {example}")
-    return max(pictures, key=lambda each: ("image_rect" in each.name, not each.name.endswith(_TRANSPORTS)))
+    return max(pictures, key=lambda each: ("image_rect" in each.name, not is_compressed(each.name)))
 
 
 def _called(wish: str | None, streams: list[_Stream], bag: str) -> list[_Stream]:
@@ -78,7 +76,6 @@ def _called(wish: str | None, streams: list[_Stream], bag: str) -> list[_Stream]
 
 
 def _info(of: _Stream, streams: Sequence[_Stream]) -> _Stream | None:
-    """Aligned depth often lies beside the info of the sensor's own lens, which is in another frame."""
     fitting = [
         each
         for each in streams

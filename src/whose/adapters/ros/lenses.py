@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from whose.adapters.ros.transforms import Matrix
 from whose.errors import InputError
+from whose.ontology.space import Point
 from whose.perception.geometry import Floats
 
 _Cell = TypeVar("_Cell", np.uint8, np.float32)
@@ -53,6 +54,10 @@ class Lens(NamedTuple):
     @property
     def matrix(self) -> Matrix:
         return np.array([[self.fx, 0, self.cx], [0, self.fy, self.cy], [0, 0, 1]])
+
+    def ray(self, x: float, y: float) -> Point:
+        """What is seen at a pixel, a metre ahead."""
+        return (x - self.cx) / self.fx, (y - self.cy) / self.fy, 1.0
 
     def resized(self, height: int, width: int) -> "Lens":
         across, down = width / self.width, height / self.height

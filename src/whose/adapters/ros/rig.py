@@ -20,9 +20,10 @@ from whose.perception.attention import Calibration
 from whose.perception.geometry import Depth, Floats, Image
 from whose.perception.viewpoints import Viewpoint
 
-PATIENCE = SECOND
+PATIENCE_SECONDS = 1
 """How long a picture waits for its depth and its transforms."""
 
+_PATIENCE = PATIENCE_SECONDS * SECOND
 _AT_ONCE, _FARTHEST_APART = SECOND // 100, SECOND // 25
 """Of a picture and its depth."""
 _MOST_WAITING = 64
@@ -44,7 +45,8 @@ class Rig:
         self._first: Nanoseconds | None = None
         self._warned: set[str] = set()
         self.frame_id = ""
-        """Of the pictures."""
+        self.lens: Lens | None = None
+        """These two of the latest picture."""
 
     def take(self, role: Role, message: Message) -> Iterator[Shot]:
         """Gives the pictures that wait for nothing more."""
@@ -72,16 +74,16 @@ class Rig:
 
     def _next(self) -> Shot:
         stamp, picture = self._pictures.popleft()
-        while self._depths and self._depths[0][0] < stamp - _FARTHEST_APART - PATIENCE:
+        while self._depths and self._depths[0][0] < stamp - _FARTHEST_APART - _PATIENCE:
             self._depths.popleft()
         return Shot(self._clock.time_of(stamp), partial(self._develop, stamp, picture))
 
     def _is_worth_waiting(self, stamp: Nanoseconds) -> bool:
-        if self._pictures[-1][0] - stamp >= PATIENCE or len(self._pictures) >= _MOST_WAITING:
+        if self._pictures[-1][0] - stamp >= _PATIENCE or len(self._pictures) >= _MOST_WAITING:
             return False
         if stamp == self._first:  # It is not yet known what else is published.
             return True
-        is_depth_due = bool(self._depths) and _AT_ONCE < stamp - self._depths[-1][0] < PATIENCE
+        is_depth_due = bool(self._depths) and _AT_ONCE < stamp - self._depths[-1][0] < _PATIENCE
         return is_depth_due or self._transforms.may_yet_tell(self._map, self.frame_id, stamp)
 
     def _develop(self, stamp: Nanoseconds, message: Message, time: Milliseconds) -> Frame | None:
@@ -89,16 +91,16 @@ class Rig:
             picture = message.decoded()
             self.frame_id, image = frame_name(picture.header.frame_id), capped(time, images.read_picture(picture)).image
             lens = self._lens("picture", "picture info", image)
-            depth = self._depth(stamp, lens)
-            return Frame(time, lens.straightened(image) if lens else image, depth, self._viewpoint(stamp, lens, image))
+            self.lens = lens or Lens.usual(image)
+            return Frame(time, self.lens.straightened(image), self._depth(stamp, lens), self._viewpoint(stamp, self.lens))
         return None
 
-    def _lens(self, of: Role, info: Role, pixels: Image | Floats) -> Lens | None:
-        with self._passing_over(info):
-            if info in self._infos:
-                is_rectified = "image_rect" in self._topics[of]
-                lens = Lens.described_by(self._infos[info].decoded(), is_rectified=is_rectified)
-                return lens.resized(*pixels.shape[:2])
+    def _lens(self, of: Role, role: Role, pixels: Image | Floats, frame_id: str = "") -> Lens | None:
+        """Aligned depth often lies beside the info of the sensor's own lens, which has another `frame_id`."""
+        with self._passing_over(role):
+            info = self._infos[role].decoded() if role in self._infos else None
+            if info and frame_id in ("", frame_name(info.header.frame_id)):
+                return Lens.described_by(info, is_rectified="image_rect" in self._topics[of]).resized(*pixels.shape[:2])
         return None
 
     def _depth(self, stamp: Nanoseconds, lens: Lens | None) -> Depth | None:
@@ -110,7 +112,7 @@ class Rig:
                 raise InputError("it is of no use without the picture's camera info; publish that")
             depth = message.decoded()
             metres, frame_id = images.read_depth(depth), frame_name(depth.header.frame_id)
-            own_lens, move = self._lens("depth", "depth info", metres), None
+            own_lens, move = self._lens("depth", "depth info", metres, frame_id), None
             if frame_id not in ("", self.frame_id):
                 move = self._transforms.between(self.frame_id, frame_id, stamp)
                 if move is None or not (own_lens or np.allclose(move, np.eye(4), atol=1e-3)):
@@ -118,16 +120,15 @@ class Rig:
             return Depth(registered(metres, own_lens or lens.resized(*metres.shape), lens, move), lens.fx)
         return None
 
-    def _viewpoint(self, stamp: Nanoseconds, lens: Lens | None, image: Image) -> Viewpoint | None:
+    def _viewpoint(self, stamp: Nanoseconds, lens: Lens) -> Viewpoint | None:
         if not self._transforms.is_on_a_robot(self.frame_id, self._map):
             return None
-        if not lens:
+        if "picture info" not in self._infos:
             self._warn(f"{self._topics['picture']} has no camera info, so a usual lens is assumed.")
-        intrinsics = (lens or Lens.usual(image)).matrix
         if (pose := self._transforms.between(self._map, self.frame_id, stamp)) is None:
             self._warn(f"While no transform leads from {self.frame_id!r} to {self._map!r}, places are unknown.")
-            return Viewpoint(Calibration(intrinsics, np.eye(4)), False, self.frame_id)
-        return Viewpoint(Calibration(intrinsics, self._optical(pose)), True, self._map)
+            return Viewpoint(Calibration(lens.matrix, np.eye(4)), False, self.frame_id)
+        return Viewpoint(Calibration(lens.matrix, self._optical(pose)), True, self._map)
 
     def _optical(self, pose: Matrix) -> Matrix:
         """Simulators often name the camera's body, with x ahead and z up, where ROS asks for its optical frame."""

@@ -17,7 +17,7 @@ from whose.adapters.sources.webcams import webcam
 from whose.errors import InputError
 from whose.ontology.times import Milliseconds
 
-Watchable = str | os.PathLike[str] | int | Iterable[Picture]
+Watchable = str | os.PathLike[str] | int | Iterable[Picture] | Source
 
 
 def open_source(source: Watchable, start: Milliseconds | None = None) -> Source:
@@ -30,6 +30,8 @@ def open_source(source: Watchable, start: Milliseconds | None = None) -> Source:
 
 
 def _open(source: object, start: Milliseconds | None) -> Source:
+    if isinstance(source, Source):
+        return source
     if isinstance(source, Integral) or (isinstance(source, str) and _is_a_number(source)):
         return _webcam(int(source), start)
     if isinstance(source, str | os.PathLike) and (bag := bag_at(os.fspath(source))):

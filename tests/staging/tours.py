@@ -1,0 +1,78 @@
+"""A robot's drive through a flat of two rooms, as the messages that it publishes."""
+
+import math
+import struct
+
+import cv2
+import numpy as np
+
+from . import bags
+from .rooms import HEIGHT, WIDTH
+from .scenes import RATE, stage
+
+OUTLINES = "kitchen: (0, 0) (4, 4)\nstudy: (4, 0) (8, 4)\n"
+CELL = 0.1
+FOCAL_LENGTH = 520
+PICTURES, DEPTHS = "/camera/color/image_raw", "/camera/aligned/image_raw/compressedDepth"
+
+_STANDS = {"kitchen": (2, 0.6), "study": (6, 0.6)}
+_CAMERA_HEIGHT, _TO_PEOPLE, _TO_THE_WALL = 1.1, 1.6, 3.25
+"""The camera looks along y. At that distance, the wall moves by one picture's width from stand to stand."""
+
+
+def occupancy():
+    """Walls all round, and one between the rooms with a door in it."""
+    cells = np.pad(np.zeros((38, 78), np.int8), 1, constant_values=100)
+    cells[14:, 40] = 100
+    return cells
+
+
+class Tour:
+    """`frames` has the messages of each picture, with the picture last."""
+
+    def __init__(self, begins):
+        self.stamp, self.frames, self.room = begins, [], "kitchen"
+        self.mount = bags.mounted(begins, _CAMERA_HEIGHT)
+
+    @property
+    def published(self):
+        return [self.mount, *(each for frame in self.frames for each in frame)]
+
+    def watch(self, *walks, looks=6, is_localised=True):
+        """Gives the position of the first walk's prop at the end, if it has one."""
+        room, (x, y) = [*_STANDS].index(self.room), _STANDS[self.room]
+        pictures = stage(walks, looks, room=room)
+        for picture, empty in zip(pictures, stage([], looks, room=room), strict=True):
+            self._add(picture, np.where(_differ(picture, empty), _TO_PEOPLE, _TO_THE_WALL), x, y, is_localised)
+        if not (walks and walks[0].prop):
+            return None
+        bare = stage([walks[0]._replace(prop=None), *walks[1:]], looks, room=room)[-1]
+        down, across = (np.argwhere(_differ(pictures[-1], bare)).mean(axis=0) - (HEIGHT / 2, WIDTH / 2)) / FOCAL_LENGTH
+        return x + across * _TO_PEOPLE, y + _TO_PEOPLE, _CAMERA_HEIGHT - down * _TO_PEOPLE
+
+    def drive_to(self, room, looks=6):
+        walls = np.hstack([stage([], 1, room=number)[0] for number in range(len(_STANDS))])
+        (first, y), (last, _) = _STANDS.values()
+        for x in np.linspace(_STANDS[self.room][0], _STANDS[room][0], looks):
+            left = round(WIDTH * (x - first) / (last - first))
+            self._add(walls[:, left : left + WIDTH], np.full((HEIGHT, WIDTH), _TO_THE_WALL), x, y, True)
+        self.room = room
+
+    def wait(self, seconds):
+        self.stamp += seconds * bags.SECOND
+
+    def _add(self, picture, metres, x, y, is_localised):
+        self.stamp = stamp = self.stamp + bags.SECOND // RATE
+        packed = struct.pack("<iff", 0, 0, 0) + cv2.imencode(".png", (metres * 1000).astype(np.uint16))[1].tobytes()
+        self.frames.append(
+            [
+                *bags.standing(stamp, x, y, math.pi / 2, is_localised=is_localised),
+                bags.info(stamp, WIDTH, HEIGHT, FOCAL_LENGTH, "/camera/color/camera_info"),
+                bags.compressed(stamp, packed, "16UC1; compressedDepth png", DEPTHS),
+                bags.image(stamp, picture, "bgr8", PICTURES, padding=16),
+            ]
+        )
+
+
+def _differ(picture, other):
+    return np.abs(picture.astype(int) - other).sum(axis=2) > 6

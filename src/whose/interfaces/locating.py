@@ -1,4 +1,4 @@
-"""The commands that tell a robot which thing to grasp."""
+"""The commands that tell a robot which thing to grasp, and where to stand."""
 
 import click
 
@@ -31,6 +31,23 @@ def locate(item: str, photo: str | None, depth: str | None, focal_length: float 
         raise click.UsageError("for a position, give a photo, --depth and --focal-length together")
     with knowledge_base() as kb:
         show(kb.locate(item, picture, save_mask=mask), _located)
+
+
+@commands.command()
+@click.option("--person", type=(float,) * 3, required=True, metavar="X Y HEADING", help="In metres and radians.")
+@click.option("--robot", type=(float,) * 2, required=True, metavar="X Y", help="Where it is now.")
+@click.option("--map", type=_FILE, metavar="FILE.yaml", help="A ROS map to use, and no knowledge base.")
+def best_view(person: tuple[float, float, float], robot: tuple[float, float], map: str | None) -> None:
+    """Give the reachable pose from which a person's face is best seen.
+
+    Example: whose best-view --person 2 1.5 3.14 --robot 4 1.5
+    """
+    if map:
+        found = whose.best_view(whose.Pose(*person), robot, map)
+    else:
+        with knowledge_base() as kb:
+            found = kb.best_view(whose.Pose(*person), robot)
+    show(found, lambda it: f"{it.say} Face {it.pose.yaw:.2f} radians." if it.pose else it.say)
 
 
 def _located(located: "whose.Located") -> str:

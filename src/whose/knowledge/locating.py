@@ -2,7 +2,7 @@
 
 import math
 import shlex
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from whose.errors import InputError
@@ -11,13 +11,18 @@ from whose.knowledge.surveying import survey
 from whose.ontology.days import local
 from whose.ontology.located import Candidate, Located, Mask, Position, Sought
 from whose.ontology.space import Point
+from whose.perception.appearance import Embedder, load_embedder
+from whose.perception.certainty import sure_within
 from whose.perception.models import Models
 from whose.perception.naming_things import ThingNamer
 from whose.perception.picking import InView, Wanted, pick
 from whose.perception.surveys import Picture, Something, Survey
 from whose.query import wording
 
-_TWINS_WITHIN = 0.6
+Spots = Callable[[list[str]], dict[str, Point]]
+"""From items' ids to where on the map they were last seen."""
+
+_TWINS_WITHIN = 0.5
 """Between the stored views of two items. Twins that were enrolled from different sides are no noted look-alikes."""
 _ONE_THING_WITHIN = 0.1
 """In metres, as two cameras place it."""
@@ -40,25 +45,20 @@ class _Seen(NamedTuple):
         return (at.x, at.y, at.z) if (at := self.position) and at.on_map else None
 
 
-def locate(sought: Sought, pictures: Sequence[Picture], known: KnownLooks, models: Models) -> Located:
+def locate(sought: Sought, pictures: Sequence[Picture], spots: Spots, known: KnownLooks, models: Models) -> Located:
     if sought.id not in known.things.gallery.views:
         enroll = shlex.join(["whose", "enroll", sought.name, "PHOTO", "--category", sought.category])
         raise InputError(f"the looks of {sought.name} are not known; first: {enroll}")
-    return located_in([survey(each, known, models, first=sought.category) for each in pictures], sought, known)
+    surveys = [survey(each, known, models, first=sought.category) for each in pictures]
+    return located_in(surveys, sought, spots, known, load_embedder(models.embedder))
 
 
-def located_in(surveys: Sequence[Survey], sought: Sought, known: KnownLooks) -> Located:
-    seen, namer = _each_once(surveys), ThingNamer(known)
-    in_view = [
-        InView(
-            namer.distances_in_a_photo([each.thing.view], each.thing.category),
-            bool(carrier := each.thing.carrier),
-            carrier.identity if carrier else None,
-            each.on_the_map,
-        )
-        for each in seen
-    ]
-    picked = pick(Wanted(sought.id, _twins_of(sought, known), known.roll.owners, sought.spots), in_view)
+def located_in(
+    surveys: Sequence[Survey], sought: Sought, spots: Spots, known: KnownLooks, embedder: Embedder
+) -> Located:
+    seen, twins = _each_once(surveys), _twins_of(sought, known)
+    wanted = Wanted(sought.id, twins, known.roll.owners, spots([sought.id, *twins]))
+    picked = pick(wanted, [_in_view(each, wanted, known, embedder) for each in seen])
     candidates = {n: _candidate(seen[n], items, known) for n, items in picked.candidates.items()}
     if picked.found is None:
         picture = seen[next(iter(candidates))].picture if candidates else surveys[0].picture
@@ -95,6 +95,14 @@ def _twins_of(sought: Sought, known: KnownLooks) -> set[str]:
     distances = known.things.distances(known.things.gallery.views[sought.id], of_its_kind)
     near = (item for item, distance in distances.items() if distance <= _TWINS_WITHIN)
     return {*known.look_alikes_of(sought.id), *near} - {sought.id}
+
+
+def _in_view(seen: _Seen, wanted: Wanted, known: KnownLooks, embedder: Embedder) -> InView:
+    thing, carrier = seen.thing, seen.thing.carrier
+    distances = ThingNamer(known).distances_of_one(thing.view, thing.category)
+    nearest = min(wanted.family, key=lambda item: distances.get(item, math.inf))
+    limit = sure_within(thing, distances[nearest], known.things.gallery.views[nearest], embedder)
+    return InView(distances, limit, bool(carrier), carrier.identity if carrier else None, seen.on_the_map)
 
 
 def _candidate(seen: _Seen, items: Sequence[str], known: KnownLooks) -> Candidate:

@@ -1,4 +1,4 @@
-"""The part of `KnowledgeBase` that looks for an item in a camera's view."""
+"""The part of `KnowledgeBase` that looks for an item in a camera's view, and for a better view of a person."""
 
 import os
 from functools import cached_property
@@ -8,13 +8,16 @@ from whose.errors import InputError
 from whose.knowledge.extras import needing_vision
 from whose.knowledge.operations import Front, operation
 from whose.knowledge.registry import Registry
+from whose.ontology.space import Point, Pose
+from whose.ontology.times import now
 from whose.ontology.values import required_name
 from whose.perception.models import Models
 
 if TYPE_CHECKING:
     from whose.adapters.photos import Photo
+    from whose.knowledge.curiosity import Curiosity
     from whose.knowledge.surveying import Surveyor
-    from whose.ontology.located import Located, Sought
+    from whose.ontology.located import BestView, Located, Sought
     from whose.perception.attention import Calibration
     from whose.perception.surveys import Picture
 
@@ -53,6 +56,31 @@ class Looking(Front):
             drawings.save_mask(located.mask.array if located.mask else None, save_mask)
         return located
 
+    @operation("reads", slow=True)
+    def best_view(self, person: Pose, robot: tuple[float, float]) -> "BestView":
+        """The reachable pose on the home's map from which a person's face is best seen, and in no private place.
+
+        The person's `yaw` is the way that they face. `robot` is where the robot is now.
+        """
+        from whose.ontology.located import BestView
+        from whose.reasoning.best_view import best_view
+        from whose.store import layouts
+
+        with self._turn(learned=False) as home:
+            layout, privacy, time = layouts.read(home.store), home.store.privacy.in_force(), now()
+        if reason := privacy.forbids("", time):
+            return BestView(None, f"The cameras may not look now: {reason}.")
+        if unmapped := privacy.closed_but_not_among([room.name for room in layout.rooms], time):
+            return BestView(None, f"{unmapped[0]} is private and has no outline, so any spot may be in it.")
+        return best_view(person, robot, layout, [room for room in layout.rooms if privacy.forbids(room.name, time)])
+
+    def offer_view(self) -> "BestView | None":
+        """Call it about once a second while this instance watches. Mostly it gives None.
+
+        When somebody has stood in view for a while and cannot be identified, it gives the best view of them, once.
+        """
+        return self._curiosity.offer(self._link.live.now(), self._view_of_a_stranger)
+
     @operation("adds", slow=True)
     def _locate(
         self,
@@ -83,14 +111,39 @@ class Looking(Front):
         with self._turn() as home:
             found = home.store.directory.one_called(required_name(item, "item"), ["item"])
             category, _ = home.store.beliefs.owners[found.id]
-            return Sought(found.id, found.name, category, {})
+            return Sought(found.id, found.name, category)
+
+    @operation("reads", public=False)
+    def _spots(self, items: list[str]) -> dict[str, Point]:
+        from whose.query.approaches import approach_to
+
+        with self._turn() as home:
+            present = [item for item in items if item in home.store.beliefs.owners]
+            return {item: it.position for item in present if (it := approach_to(home.store, item)) and it.position}
+
+    @operation("reads", public=False)
+    def _view_of_a_stranger(self, person: Pose, robot: tuple[float, float]) -> "BestView | None":
+        """Whoever cannot be identified may be somebody who opted out, so in such a home there is none."""
+        from whose.store import layouts
+
+        with self._turn(learned=False) as home:
+            if home.store.privacy.opt_outs or not layouts.read(home.store).grid:
+                return None
+        return self.best_view(person, robot)
 
     def _locate_here(self, item: str, picture: "Picture | None") -> "Located":
         sought, surveyor = self._sought(item), self._surveyor
         from whose.knowledge.locating import locate
 
         with surveyor.known() as known:
-            return locate(sought, surveyor.live_pictures() if picture is None else [picture], known, self._models)
+            pictures = surveyor.live_pictures() if picture is None else [picture]
+            return locate(sought, pictures, self._spots, known, self._models)
+
+    @cached_property
+    def _curiosity(self) -> "Curiosity":
+        from whose.knowledge.curiosity import Curiosity
+
+        return Curiosity()
 
     @cached_property
     def _surveyor(self) -> "Surveyor":

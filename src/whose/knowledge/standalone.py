@@ -5,11 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 from whose.knowledge.extras import needing_vision, needing_voice
 from whose.ontology.seen import Carried
+from whose.ontology.space import Pose
 from whose.perception.models import Models
 
 if TYPE_CHECKING:
     from whose.adapters.photos import Photo
     from whose.ontology.errands import Plan, Step
+    from whose.ontology.layout import OccupancyMap
+    from whose.ontology.located import BestView
 
 
 def see(photo: "Photo", *, draw: str | os.PathLike[str] | None = None, models: Models | None = None) -> list[Carried]:
@@ -20,6 +23,20 @@ def see(photo: "Photo", *, draw: str | os.PathLike[str] | None = None, models: M
     with needing_vision():
         from whose.knowledge import seeing
     return seeing.see(photo, models or Models(), None, draw)
+
+
+def best_view(
+    person: Pose, robot: tuple[float, float], map: "OccupancyMap | str | os.PathLike[str]", *, radius: float = 0.3
+) -> "BestView":
+    """Like `KnowledgeBase.best_view`, on this map: the YAML file of a ROS map, or an `OccupancyMap`."""
+    from whose.ontology.layout import Layout
+    from whose.reasoning import best_view
+
+    if isinstance(map, str | os.PathLike):
+        with needing_vision():
+            from whose.adapters import maps
+        map = maps.read(map)
+    return best_view.best_view(person, robot, Layout(grid=map.grid, radius=radius))
 
 
 def speak(text: str, to: str | os.PathLike[str] | None = None, *, models: Models | None = None) -> None:

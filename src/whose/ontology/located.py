@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
 from whose.ontology.seen import Corners
-from whose.ontology.space import Point
+from whose.ontology.space import Pose
 
 Status = Literal["found", "absent", "ambiguous"]
 Clue = Literal["looks", "holder", "position", "elimination"]
@@ -15,8 +15,6 @@ class Sought(NamedTuple):
     id: str
     name: str
     category: str
-    spots: dict[str, Point]
-    """By id, where on the map the items of its category were last seen standing."""
 
 
 @dataclass(frozen=True)
@@ -93,3 +91,16 @@ class Located:
     holder: str | None = None
     by: Clue | None = None
     candidates: list[Candidate] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class BestView:
+    """Where to stand and which way to face, or None if there is no such place. `travel` is the drive in metres.
+
+    `utility` is 1 for a robot that already stands 1.5 m in front of the person.
+    """
+
+    pose: Pose | None
+    say: str
+    utility: float = 0
+    travel: float = 0

@@ -67,6 +67,10 @@ class Cutout:
         *_, width, height = cv2.boundingRect(hull)
         return float(np.log(width / height)), cv2.contourArea(hull) / (width * height)
 
+    def smoothed(self) -> "Cutout":
+        """Without a camera's grain."""
+        return replace(self, picture=np.asarray(cv2.bilateralFilter(self.picture, 0, 12, 4), np.uint8))
+
     def variants(self) -> list["Cutout"]:
         """Itself, mirrored, tilted and far away under a lamp, and tilted the other way by a window."""
         mirrored = replace(self, picture=self.picture[:, ::-1].copy(), mask=self.mask[:, ::-1].copy())

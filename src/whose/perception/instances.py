@@ -20,13 +20,19 @@ class Instances:
 
     def distances(self, views: Views, categories: Mapping[str, str]) -> dict[str, float]:
         """To each of the things whose `categories` are given, by id."""
+        return {item: d for each in self._classifiers(categories) for item, d in each.distances(views).items()}
+
+    def distances_of_one(self, view: Floats, categories: Mapping[str, str]) -> dict[str, float]:
+        return {item: d for each in self._classifiers(categories) for item, d in each.distances_of_one(view).items()}
+
+    def _classifiers(self, categories: Mapping[str, str]) -> list[Likeness]:
         groups: dict[tuple[str, int], dict[str, Floats]] = {}
         counts: Counter[str] = Counter()
         for item in sorted(categories.keys() & self.gallery.views.keys()):
             category = categories[item]
             groups.setdefault((category, counts[category] // _MOST_IN_ONE), {})[item] = self.gallery.views[item]
             counts[category] += 1
-        return {item: d for group in groups.items() for item, d in self._likeness(*group).distances(views).items()}
+        return [self._likeness(*group) for group in groups.items()]
 
     def _likeness(self, group: tuple[str, int], known: dict[str, Floats]) -> Likeness:
         built = self._built.get(group)

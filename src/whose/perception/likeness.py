@@ -18,6 +18,15 @@ class _Channel(NamedTuple):
     """How far a new view of a thing usually lies from the known ones, as a sum of differences."""
 
 
+class _Weights(NamedTuple):
+    """How much each counts, as exponents."""
+
+    form: float
+    mean_form: float
+    colour: float
+    shape: float
+
+
 _CHANNELS = {
     "form": _Channel(FORM, (-0.5, 0.5), usual=9),
     "colour": _Channel(COLOUR, (0, 1), usual=3),
@@ -27,8 +36,9 @@ _CHANNELS = {
 _USUAL_FEATURES, _USUAL_VIEWS = 384, 5
 _CATEGORY_SIZE = 0.3
 """Views that are closer than this share of the usual fall into one category of the ARTMAP."""
-_FORM, _COLOUR, _SHAPE, _VARIETY, _CHANCE = 0.75, 0.25, 0.06, 0.45, 0.2
-"""How much each counts, as exponents."""
+_OF_SEVERAL, _OF_ONE = _Weights(0.375, 0.375, 0.25, 0.06), _Weights(0.85, 0, 0.1, 0.15)
+"""A single view is of one side in one light, so it is far from its own thing's mean form, and its colour says less."""
+_VARIETY, _CHANCE = 0.45, 0.2
 _ANOTHER = 1.4
 _UNLIKE_COLOURS, _UNLIKE_DRABNESS, _UNLIKE_SIZE = 0.7, 0.48, 2.5
 """At each of these, one channel alone puts a thing at the distance of another."""
@@ -60,11 +70,17 @@ class Likeness:
 
     def distances(self, views: Views) -> dict[str, float]:
         """The better half of the views decides: the others may show a side that was never seen before."""
-        rows = np.asarray(views)
+        return self._distances(np.asarray(views), _OF_SEVERAL)
+
+    def distances_of_one(self, view: Floats) -> dict[str, float]:
+        return self._distances(view[None], _OF_ONE)
+
+    def _distances(self, rows: Floats, weights: _Weights) -> dict[str, float]:
         outside_the_categories = (1 - self._artmap.choices(rows)) * self._whole
         form, colour, shape, size = np.moveaxis(outside_the_categories / self._usual, -1, 0)
         between_means = abs(rows[:, FORM].mean(axis=0) - self._mean_forms).sum(axis=1) / self._usual[0]
-        weighed = np.sqrt(form * between_means) ** _FORM * _above(0.1, colour) ** _COLOUR * _above(0.5, shape) ** _SHAPE
+        weighed = form**weights.form * between_means**weights.mean_form
+        weighed *= _above(0.1, colour) ** weights.colour * _above(0.5, shape) ** weights.shape
 
         # The cups of a set have one form, so no likeness in form makes up for another colour or size.
         unlike = np.fmax(

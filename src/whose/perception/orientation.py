@@ -4,9 +4,12 @@ import math
 from typing import NamedTuple
 
 from whose.perception.bodies import Body
-from whose.perception.landmarks import SHOULDERS
+from whose.perception.landmarks import EARS, HIPS, SHOULDERS
 
 _FACING = math.radians(50)
+_DEPTH_COUNTS = 0.45
+"""The pose model overstates depth."""
+_LEFT, _RIGHT = (list(side) for side in zip(EARS, SHOULDERS, HIPS, strict=True))
 
 
 class Orientation(NamedTuple):
@@ -25,7 +28,7 @@ def orientation_of(body: Body) -> Orientation:
     """The turn is None with neither a pose nor a face."""
     if body.pose is None:
         return Orientation(0 if body.face else None, bool(body.face and body.face.is_clear))
-    left, right = SHOULDERS
     pose = body.pose
-    turn = math.atan2(pose.depths[left] - pose.depths[right], pose.points[left, 0] - pose.points[right, 0])
+    across, behind = pose.at(_LEFT)[0] - pose.at(_RIGHT)[0], pose.depths[_LEFT].mean() - pose.depths[_RIGHT].mean()
+    turn = math.atan2(_DEPTH_COUNTS * behind, across)
     return Orientation(turn, body.face.is_clear if body.face else abs(turn) <= _FACING)

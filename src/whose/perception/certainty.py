@@ -1,0 +1,35 @@
+"""How near one view must be to an item's, for its looks alone to prove that it is that item."""
+
+import numpy as np
+
+from whose.perception.appearance import COLOUR, FORM, Embedder
+from whose.perception.colours import drabness, entropy
+from whose.perception.geometry import Floats, unit
+from whose.perception.surveys import Something
+
+_FOR_THE_PLAIN, _FOR_THE_MARKED = (0.6, 0.97), (1.1, 1.3)
+"""Distances of `Likeness`: if the item is known from such a camera as this, and if from cleaner photos."""
+_DRAB, _OF_ONE_COLOUR = 0.65, 2.2
+_AS_GRAINY, _CLEANER = 0.05, 0.13
+
+
+def sure_within(thing: Something, distance: float, known: Floats, embedder: Embedder) -> float:
+    """`known` are the item's views. So many things are plain white, grey or black that those must match closely.
+
+    A camera's grain moves every thing away from an item that was enrolled from clean photos, a stranger's thing too.
+    So the limit grows with how much of the difference goes when the grain is smoothed away.
+    """
+    strictest, loosest = _FOR_THE_PLAIN if _is_plain(np.vstack([known, thing.view])) else _FOR_THE_MARKED
+    if not strictest < distance <= loosest:
+        return strictest
+    (smoothed,) = embedder.views([thing.cutout.smoothed()])
+    differences = thing.view[FORM] - known[:, FORM]
+    to_the_nearest = differences[np.linalg.norm(differences, axis=1).argmin()]
+    by_grain = float(to_the_nearest @ unit(thing.view[FORM] - smoothed[FORM]))
+    return float(np.interp(by_grain, (_AS_GRAINY, _CLEANER), (strictest, loosest)))
+
+
+def _is_plain(views: Floats) -> bool:
+    """By the plainer of the views, as fingers add a colour."""
+    colours = views[:, None, COLOUR]
+    return bool(np.mean([drabness(each) > _DRAB and entropy(each) < _OF_ONE_COLOUR for each in colours]) >= 0.4)

@@ -74,13 +74,18 @@ def main(part="test"):
     print(f"{(time.process_time() - began) / len(rows) * 1000:.2f} ms a body, given its landmarks\n")
     lines = []
     for name, prefix in SOURCES.items():
-        results = [(it.turn, row["facing"]) for it, row in zip(seen, rows, strict=True) if row["file"].startswith(prefix)]
+        results = [
+            (it.turn, row["facing"]) for it, row in zip(seen, rows, strict=True) if row["file"].startswith(prefix)
+        ]
         ((commonest, _),) = Counter(label for _, label in results).most_common(1)
         guesses = [(BINS.index(commonest) / len(BINS) * math.tau, label) for _, label in results]
         answered = share(turn is not None for turn, _ in results)
         lines.append((name, str(len(results)), answered, *scores(results), " / ".join(scores(guesses))))
     table(("", "people", "answered", "right bin", "within one", "always the commonest"), lines)
-    facing = {label: [it.faces_the_camera for it, row in zip(seen, rows, strict=True) if row["facing"] == label] for label in BINS}
+    facing = {
+        label: [it.faces_the_camera for it, row in zip(seen, rows, strict=True) if row["facing"] == label]
+        for label in BINS
+    }
     table(("trunk", *BINS), [("taken to face the camera", *(f"{sum(it)} of {len(it)}" for it in facing.values()))])
 
 

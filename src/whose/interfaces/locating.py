@@ -37,13 +37,18 @@ def locate(item: str, photo: str | None, depth: str | None, focal_length: float 
 @click.option("--person", type=(float,) * 3, required=True, metavar="X Y HEADING", help="In metres and radians.")
 @click.option("--robot", type=(float,) * 2, required=True, metavar="X Y", help="Where it is now.")
 @click.option("--map", type=_FILE, metavar="FILE.yaml", help="A ROS map to use, and no knowledge base.")
-def best_view(person: tuple[float, float, float], robot: tuple[float, float], map: str | None) -> None:
+@click.option("--radius", type=float, help="The robot's, in metres, with --map. By default 0.3.")
+def best_view(
+    person: tuple[float, float, float], robot: tuple[float, float], map: str | None, radius: float | None
+) -> None:
     """Give the reachable pose from which a person's face is best seen.
 
     Example: whose best-view --person 2 1.5 3.14 --robot 4 1.5
     """
     if map:
-        found = whose.best_view(whose.Pose(*person), robot, map)
+        found = whose.best_view(whose.Pose(*person), robot, map, radius=radius)
+    elif radius is not None:
+        raise click.UsageError("--radius goes with --map; the home's own is set by `whose layout`")
     else:
         with knowledge_base() as kb:
             found = kb.best_view(whose.Pose(*person), robot)

@@ -8,6 +8,7 @@ from whose.errors import InputError
 from whose.knowledge.extras import needing_vision
 from whose.knowledge.operations import Front, operation
 from whose.knowledge.registry import Registry
+from whose.ontology.names import as_words
 from whose.ontology.space import Point, Pose
 from whose.ontology.times import now
 from whose.ontology.values import required_name
@@ -63,6 +64,7 @@ class Looking(Front):
         The person's `yaw` is the way that they face. `robot` is where the robot is now.
         """
         from whose.ontology.located import BestView
+        from whose.perception.sites import closed_places
         from whose.reasoning.best_view import best_view
         from whose.store import layouts
 
@@ -70,9 +72,10 @@ class Looking(Front):
             layout, privacy, time = layouts.read(home.store), home.store.privacy.in_force(), now()
         if reason := privacy.forbids("", time):
             return BestView(None, f"The cameras may not look now: {reason}.")
-        if unmapped := privacy.closed_but_not_among([room.name for room in layout.rooms], time):
-            return BestView(None, f"{unmapped[0]} is private and has no outline, so any spot may be in it.")
-        return best_view(person, robot, layout, [room for room in layout.rooms if privacy.forbids(room.name, time)])
+        closed = [room for room in layout.rooms if privacy.forbids(room.name, time)]
+        outlined = {as_words(room.name) for room in closed}
+        is_one_unmapped = any(map(outlined.isdisjoint, closed_places(privacy, time)))
+        return best_view(person, robot, layout, closed, only_in_rooms=is_one_unmapped)
 
     def offer_view(self) -> "BestView | None":
         """Call it about once a second while this instance watches. Mostly it gives None.

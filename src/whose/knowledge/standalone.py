@@ -26,7 +26,11 @@ def see(photo: "Photo", *, draw: str | os.PathLike[str] | None = None, models: M
 
 
 def best_view(
-    person: Pose, robot: tuple[float, float], map: "OccupancyMap | str | os.PathLike[str]", *, radius: float = 0.3
+    person: Pose,
+    robot: tuple[float, float],
+    map: "OccupancyMap | str | os.PathLike[str]",
+    *,
+    radius: float | None = None,
 ) -> "BestView":
     """Like `KnowledgeBase.best_view`, on this map: the YAML file of a ROS map, or an `OccupancyMap`."""
     from whose.ontology.layout import Layout
@@ -36,7 +40,7 @@ def best_view(
         with needing_vision():
             from whose.adapters import maps
         map = maps.read(map)
-    return best_view.best_view(person, robot, Layout(grid=map.grid, radius=radius))
+    return best_view.best_view(person, robot, Layout(grid=map.grid, radius=Layout.radius if radius is None else radius))
 
 
 def speak(text: str, to: str | os.PathLike[str] | None = None, *, models: Models | None = None) -> None:

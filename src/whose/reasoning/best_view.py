@@ -19,8 +19,13 @@ _OWN_SEAT = 0.5
 _FURTHEST = 10_000
 
 
-def best_view(person: Pose, robot: OnTheFloor, layout: Layout, closed: Sequence[Outline] = ()) -> BestView:
-    """The reachable pose of highest utility. The robot neither stands in a `closed` room nor drives through one."""
+def best_view(
+    person: Pose, robot: OnTheFloor, layout: Layout, closed: Sequence[Outline] = (), *, only_in_rooms: bool = False
+) -> BestView:
+    """The reachable pose of highest utility. The robot neither stands in a `closed` room nor drives through one.
+
+    `only_in_rooms` keeps it within the rooms that have outlines, for a home with a private place that has none.
+    """
     if not all(abs(value) < _FURTHEST for value in (person.x, person.y, person.yaw, *robot)):
         raise InputError("the person or the robot is on no map; give x and y in metres, and the heading in radians")
     if not (grid := layout.grid):
@@ -42,6 +47,8 @@ def best_view(person: Pose, robot: OnTheFloor, layout: Layout, closed: Sequence[
         if _utility(quality, math.dist(robot, spot)) <= best.utility or not grid.is_free(spot, layout.radius):
             continue
         if any(each.distance_to(spot) <= layout.radius for each in obstacles) or not grid.sees(spot, at, _OWN_SEAT):
+            continue
+        if only_in_rooms and not layout.room_at(spot):
             continue
         if (utility := _utility(quality, travel := metres_to(spot))) > best.utility:
             pose = Pose(*spot, round(math.atan2(person.y - spot[1], person.x - spot[0]), 3))

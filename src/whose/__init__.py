@@ -18,10 +18,10 @@ if TYPE_CHECKING:
     from whose.knowledge.base import KnowledgeBase
     from whose.knowledge.cameras import Camera, Focus
     from whose.knowledge.settings import Settings
-    from whose.knowledge.standalone import parse, see, speak, steps
+    from whose.knowledge.standalone import best_view, parse, see, speak, steps
     from whose.ontology.errands import Assignment, Errand, Plan, Step
     from whose.ontology.layout import LayoutState, OccupancyMap, Outline
-    from whose.ontology.located import Candidate, Located, Mask, Position
+    from whose.ontology.located import BestView, Candidate, Located, Mask, Position
     from whose.perception.artmap import FusionARTMAP
     from whose.perception.attention import Attention, Calibration, RoomMap
     from whose.perception.models import Models
@@ -40,9 +40,9 @@ _LOADED_ON_USE = {
     "Settings": "knowledge.settings",
     **dict.fromkeys(("Attention", "Calibration", "RoomMap"), "perception.attention"),
     **dict.fromkeys(("Camera", "Focus"), "knowledge.cameras"),
-    **dict.fromkeys(("parse", "see", "speak", "steps"), "knowledge.standalone"),
+    **dict.fromkeys(("best_view", "parse", "see", "speak", "steps"), "knowledge.standalone"),
     **dict.fromkeys(("Assignment", "Errand", "Plan", "Step"), "ontology.errands"),
-    **dict.fromkeys(("Candidate", "Located", "Mask", "Position"), "ontology.located"),
+    **dict.fromkeys(("BestView", "Candidate", "Located", "Mask", "Position"), "ontology.located"),
     **dict.fromkeys(("LayoutState", "OccupancyMap", "Outline"), "ontology.layout"),
     **dict.fromkeys(("Grant", "Tokens"), "store.tokens"),
 }
@@ -57,6 +57,7 @@ __all__ = [
     "Added",
     "Assignment",
     "Attention",
+    "BestView",
     "Calibration",
     "Camera",
     "Candidate",
@@ -106,6 +107,7 @@ __all__ = [
     "Watched",
     "WhoseError",
     "WiSARD",
+    "best_view",
     "parse",
     "see",
     "speak",

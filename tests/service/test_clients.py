@@ -68,6 +68,7 @@ def test_every_operation_gives_the_same_from_afar(remote):
         ("rooms", {}),
         ("set_layout", ROOT / "examples/outlines.txt", {"map": whose.OccupancyMap(1, whose.Pose(0, 0, 0), 2, b"\0d")}),
         ("layout", {}),
+        ("best_view", whose.Pose(2, 1.5, 3), (0.5, 0.5), {}),
         ("clear_layout", {}),
         ("preview", "take cup-2", {"speaker": "ann"}),
         ("plan", "bring me cup-2", {"speaker": "bob", "start": "hallway", "request": "r1"}),

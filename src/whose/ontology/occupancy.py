@@ -98,8 +98,13 @@ class Grid:
                     seeds += _runs(left, first + shift, end + shift)
         return lambda to: self._is_in(reached, to)
 
-    def travel_from(self, start: OnTheFloor, radius: float, furthest: float = 50) -> Callable[[OnTheFloor], float]:
-        """Gives the metres to drive to a point, or infinity. It searches only as far as it has been asked."""
+    def travel_from(
+        self, start: OnTheFloor, radius: float, furthest: float = 50, barred: Callable[[OnTheFloor], bool] | None = None
+    ) -> Callable[[OnTheFloor], float]:
+        """Gives the metres to drive to a point, or infinity. It searches only as far as it has been asked.
+
+        The way leads through no point that is `barred`.
+        """
         room, stride, side = self._room_for(radius), self._stride, self.resolution
         steps = [
             (across, up, side * math.hypot(across, up / stride)) for across in (-1, 0, 1) for up in (-stride, 0, stride)
@@ -114,6 +119,9 @@ class Grid:
             while wanted not in settled and frontier and frontier[0][0] <= furthest:
                 metres, cell = heapq.heappop(frontier)
                 if cell not in settled:
+                    if barred and barred(self._middle_of(cell)):
+                        settled[cell] = math.inf
+                        continue
                     settled[cell] = metres
                     for across, up, length in steps:
                         if room[to := cell + across + up] and to not in settled and room[to - up] and room[to - across]:

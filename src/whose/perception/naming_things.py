@@ -74,10 +74,9 @@ class ThingNamer:
         close = [item for item in ranked if leads.get(item, _CLEAR_LEAD) * distances[item] <= distances[ranked[0]]]
         return Match(ranked[0], []) if len(close) == 1 else Match(None, close)
 
-    def distances_in_a_photo(self, views: Views, category: str) -> dict[str, float]:
-        """To every known item, as shares of the farthest that the same item may be."""
-        limit = _limits(views).in_a_photo
-        return {item: distance / limit for item, distance in self._distances(views, category).items()}
+    def distances_of_one(self, view: Floats, category: str) -> dict[str, float]:
+        """To every known item."""
+        return self._by_kind(self._home.things.distances_of_one(view, self._home.categories), category)
 
     def enroll(self, item: str, views: Views) -> None:
         """If a look-alike was made to look different, what was learned of it before no longer holds."""
@@ -170,11 +169,14 @@ class ThingNamer:
         home.note_look_alikes(item, [o for o, d in distances.items() if d <= (_STILL_ALIKE if o in before else alike)])
 
     def _distances(self, views: Views, category: str, but: Collection[str] = ()) -> dict[str, float]:
+        distances = self._home.things.distances(views, self._home.categories)
+        return self._by_kind({item: distance for item, distance in distances.items() if item not in but}, category)
+
+    def _by_kind(self, distances: dict[str, float], category: str) -> dict[str, float]:
         categories, of_its_kind = self._home.categories, self._home.items_of(category)
         return {
             item: distance * (1 if item in of_its_kind or categories[item] == ROOT else _ACROSS_CATEGORIES)
-            for item, distance in self._home.things.distances(views, categories).items()
-            if item not in but
+            for item, distance in distances.items()
         }
 
 

@@ -61,6 +61,10 @@ class Room(_Table, frozen=True):
 
 class Places(_Table, frozen=True):
     floor_plan: _Text | None = None
+    outlines: _Text | None = None
+    map: _Text | None = None
+    radius: float | None = None
+    reach: float | None = None
 
 
 class Service(_Table, frozen=True):

@@ -94,7 +94,10 @@ complete -F %(complete_func)s %(prog_name)s
 def _quoted(word: str, opened: str) -> str:
     """For after the quotation mark that the user has `opened`, if that is one."""
     if opened == "'":
-        return word.replace("'", "'\\''")
-    if opened == '"':
-        return re.sub(r'[$`"\\]', r"\\\g<0>", word).replace("!", '"\\!"')
-    return re.sub(r"[^\w@%+=:,./-]", r"\\\g<0>", word)
+        word = word.replace("'", "'\\''")
+    elif opened == '"':
+        word = re.sub(r'[$`"\\]', r"\\\g<0>", word).replace("!", '"\\!"')
+    else:
+        return re.sub(r"[^\w@%+=:,./-]", r"\\\g<0>", word)
+    # Readline closes the quotation, unless the word seems to.
+    return word + opened if word.endswith(opened) else word

@@ -11,6 +11,7 @@ from whose.errors import InputError
 from whose.knowledge.base import KnowledgeBase
 from whose.knowledge.cameras import Camera
 from whose.knowledge.extras import needing_vision
+from whose.knowledge.given_places import GivenPlaces
 from whose.perception.models import VARIABLES, Models, is_on_the_hub
 
 if TYPE_CHECKING:
@@ -58,8 +59,8 @@ class Settings:
         """The home, with these models and places."""
         kb = KnowledgeBase(self.db, create=create, wait=wait, models=self.models, token=self.token, store=self.store)
         try:
-            if floor_plan := self.floor_plan:
-                kb.set_rooms(floor_plan)
+            if self.places:
+                self.places.give_to(kb)
         except BaseException:
             kb.close()
             raise
@@ -70,9 +71,11 @@ class Settings:
         written = self._tables.get("models", {})
         return Models(**{key: self._model(key, written[key]) for key in written if not os.environ.get(VARIABLES[key])})
 
-    @property
-    def floor_plan(self) -> str | None:
-        return self._written_path("places", "floor_plan")
+    @cached_property
+    def places(self) -> GivenPlaces | None:
+        given: dict[str, Any] = {key: self._written("places", key) for key in ("radius", "reach")}
+        given |= {key: self._written_path("places", key) for key in ("floor_plan", "outlines", "map")}
+        return GivenPlaces(**given) if self.has("places") else None
 
     @cached_property
     def cameras(self) -> list[Camera]:

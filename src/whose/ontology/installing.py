@@ -22,13 +22,14 @@ class Extra(NamedTuple):
 _LEARNING = "numba", "sklearn"
 _SOUND = "sounddevice", "soundfile", "soxr"
 _NETWORKS = "huggingface_hub", "safetensors", "torch", "transformers"
-_PICTURES = "PIL", "cv2", "mediapipe", "openvino", "pi_heif", "rosbags", "scipy", "threadpoolctl", "yaml"
+_PICTURES = "PIL", "cv2", "mediapipe", "openvino", "pi_heif", "scipy", "threadpoolctl", "yaml"
+_BAGS = "backports", "rosbags"
 _PORTAUDIO = (("libportaudio.so.2", "libportaudio2"),)
 
 EXTRAS = {
     "vision": Extra(
         "seeing",
-        (*_PICTURES, *_NETWORKS, *_LEARNING),
+        (*_PICTURES, *_BAGS, *_NETWORKS, *_LEARNING),
         (("libGL.so.1", "libgl1"), ("libglib-2.0.so.0", "libglib2.0-0")),
         range(10, 13),
     ),

@@ -15,12 +15,20 @@ from whose.query.wording import counted, listing
 
 
 def places(settings: Settings) -> Iterator[Finding]:
-    if settings.floor_plan:
-        from whose.adapters import floor_plans
+    if not (given := settings.places):
+        return
+    from whose.adapters import floor_plans, outlines
 
-        doors = floor_plans.read(settings.floor_plan)
+    if given.floor_plan:
+        doors = floor_plans.read(given.floor_plan)
         rooms = {*doors, *(room for each in doors.values() for room in each)}
         yield Finding("places", "ok", f"the floor plan has {counted(len(rooms), 'room')}")
+    if given.outlines:
+        yield Finding("places", "ok", f"{given.outlines} has {counted(len(outlines.read(given.outlines)), 'outline')}")
+    if given.map:
+        with needing_vision():
+            from whose.adapters import maps
+        yield Finding("places", "ok", f"the map has {counted(len(maps.read(given.map).grid.cells), 'cell')}")
 
 
 def cameras(settings: Settings) -> list[Check]:

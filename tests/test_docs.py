@@ -1,44 +1,197 @@
+import json
 import re
-import shlex
 import shutil
 import sys
+from contextlib import closing, contextmanager
+from pathlib import Path
 
+import click
+import kglite
 import pytest
 
+import whose
+from whose.adapters.service import Client
 from whose.interfaces.cli import main
+from whose.ontology.documents import to_json
+from whose.ontology.installing import is_installed
 from whose.query.english.utterance import parse
 
-from support import ROOT, run
+from manual import python, shell
+from support import ROOT, WHOSE, lacking, log, run
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+TRIED = {"sh", "console", "python", "sparql", "cypher", "toml", "json"}
 
 
-def blocks(language, page):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+def blocks(page):
+    found = re.findall(r"^( *)```(.*?)\n(.*?)^ *```", page.read_text(), re.DOTALL | re.MULTILINE)
+    return [(language, re.sub(f"(?m)^{indent}", "", text)) for indent, language, text in found]
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks("console", page)], ids=lambda page: page.name)
-def test_a_session_is_what_happens(tmp_path, page):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    (session,) = blocks("console", page)
-    steps = [step.partition("\n") for step in session.split("$ whose ")[1:]]
-    assert [run(*shlex.split(line), cwd=tmp_path).stdout for line, _, _ in steps] == [said for _, _, said in steps]
+def each_block(language):
+    numbered = [(page, number, *block) for page in PAGES for number, block in enumerate(blocks(page), 1)]
+    examples = [pytest.param(text, id=f"{page.name}-{at}") for page, at, kind, text in numbered if kind == language]
+    return pytest.mark.parametrize("example", examples)
+
+
+def each_page(language):
+    by_page = {page.name: [text for kind, text in blocks(page) if kind == language] for page in PAGES}
+    return pytest.mark.parametrize("examples", [pytest.param(its, id=name) for name, its in by_page.items() if its])
+
+
+def all_commands(group=main, path=()):
+    for name, command in group.commands.items():
+        yield " ".join([*path, name]), command
+        if isinstance(command, click.Group):
+            yield from all_commands(command, (*path, name))
+
+
+COMMANDS = dict(all_commands())
+
+
+@pytest.fixture(autouse=True)
+def in_a_clone(tmp_path, monkeypatch, nobodys_home):
+    (clone := tmp_path / "clone").mkdir()
+    shutil.copytree(ROOT / "examples", clone / "examples")
+    monkeypatch.chdir(clone)
+    monkeypatch.setenv("WHOSE_DB", "home")
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+
+
+def fill_the_home():
+    with whose.KnowledgeBase("home", create=True) as kb:
+        kb.ingest("examples/sightings.csv")
+
+
+@contextmanager
+def unless_it_needs_an_extra():
+    """The core is also tested alone."""
+    try:
+        yield
+    except (whose.ModelError, ImportError) as error:
+        if is_installed("vision"):
+            raise
+        pytest.skip(str(error))
+
+
+@each_page("console")
+def test_a_session_is_what_happens(examples):
+    """An ellipsis stands for anything."""
+    for step in re.split(r"(?m)^\$ ", "".join(examples))[1:]:
+        line, promised = re.fullmatch(r"(.*?[^\\])\n(.*)", step, re.DOTALL).groups()
+        shell.check(line)
+        if shell.can_run(line):
+            said = shell.run(line)
+            if not re.fullmatch(".*".join(map(re.escape, promised.split("…"))), said, re.DOTALL):
+                assert said == promised
+
+
+@each_block("sh")
+def test_a_script_runs_or_at_least_parses(example):
+    shell.check(example)
+    if shell.can_run(example):
+        if " ingest " not in example:
+            fill_the_home()
+        shell.run(example)
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        "whose asc hello",
+        "whose watch 0 --plase hall",
+        "sudo -u robot whose models fetch visio",
+        "X=$(whose grant)",
+        "whose ingest examples/none.csv",
+        "make dmeo",
+        'pip install ".[vison]"',
+        "frobnicate",
+    ],
+)
+def test_a_wrong_script_is_noticed(wrong):
+    with pytest.raises((AssertionError, click.UsageError)):
+        shell.check(wrong)
+
+
+@each_page("python")
+def test_python_runs(examples, home):
+    fill_the_home()
+    with unless_it_needs_an_extra():
+        python.run(examples, home)
+
+
+@pytest.mark.parametrize("wrong", ["print(1 + 1)  # 3", "kb.watch(0, plase='hall')", "kb.owner('cup-1').onwer"])
+def test_wrong_python_is_noticed(wrong, home):
+    with pytest.raises((AssertionError, TypeError, AttributeError)):
+        python.run([wrong], home)
 
 
 def test_the_python_example_runs():
     assert "Getting your mug from the garden." in run(ROOT / "examples/quickstart.py", program=sys.executable).stdout
 
 
-@pytest.mark.parametrize("query", blocks("sparql", "docs/graph.md"))
-def test_documented_queries_find_something(kb, query):
-    kb.ingest(ROOT / "examples/sightings.csv")
-    assert len(kb.sparql(query)) > 0
+@each_block("sparql")
+def test_sparql_finds_something(example, home):
+    assert len(home.sparql(example)) > 0
 
 
-@pytest.mark.parametrize("query", blocks("cypher", "docs/graph.md"))
-def test_documented_cypher_finds_something(kb, query):
-    kb.ingest(ROOT / "examples/sightings.csv")
-    assert len(kb.cypher(query)) > 0
+@each_block("cypher")
+def test_cypher_finds_something(example, home):
+    if "DELETE" in example:  # It is for Neo4j, as a home takes no Cypher that writes.
+        kglite.KnowledgeGraph().cypher(example)
+    else:
+        assert len(home.cypher(example)) > 0
+
+
+@each_block("toml")
+def test_settings_are_accepted(example, monkeypatch):
+    Path("examples/settings.toml").write_text(example)
+    monkeypatch.delenv("WHOSE_DB")
+    settings = whose.Settings("examples/settings.toml")
+    assert settings.service()["port"] > 0
+    with unless_it_needs_an_extra():
+        assert len(settings.cameras) == example.count("[[cameras]]")
+        assert bool(settings.room) == ("[room]" in example)
+
+
+def test_systemd_accepts_the_unit(tmp_path):
+    if not shutil.which("systemd-analyze"):
+        lacking("systemd is not installed")
+    text = Path("examples/whose.service").read_text()
+    shell.check(re.search("ExecStart=(.*)", text)[1])
+    (unit := tmp_path / "whose.service").write_text(text.replace("/opt/whose/bin/whose", str(WHOSE)))
+    done = run("verify", unit, program="systemd-analyze")
+    assert (done.returncode, "whose.service" in done.stderr) == (0, False), done.stderr
+
+
+@each_block("json")
+def test_json_is_what_the_product_takes_or_gives(example, home):
+    lines = example.splitlines()
+    are_lines = all(re.fullmatch(r"\{.*\}", line) for line in lines)
+    first, *_ = documents = [json.loads(each) for each in (lines if are_lines else [example])]
+    if "time" in first:
+        assert home.ingest(log(documents)).left_out == 0
+    elif "goals" in first:
+        assert first.keys() <= json.loads(to_json(home.ask("bring me my cup", speaker="ann"))).keys()
+    elif "steps" in first:
+        assert first == whose.parse("go to the study and bring me Ann's red coffee mug")
+    elif "outlines" in first:
+        with whose.Service(home) as service, closing(Client(service.url, service.token)) as client:
+            client.post("/set_layout", example.encode())
+    elif "mcpServers" in first:
+        shell.parse(first["mcpServers"]["whose"]["args"])
+    elif "focal_length" in first:
+        Path("camera.json").write_text(example)
+        with unless_it_needs_an_extra():
+            from whose.adapters.sources import camera_file
+        assert camera_file.read(Path("camera.json")).focal_length == first["focal_length"]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_any_other_block_is_output_or_comes_from_an_example_file(page):
+    shipped = [file.read_text(errors="replace") for file in ROOT.glob("examples/**/*") if file.is_file()]
+    others = [text for language, text in blocks(page) if language not in {*TRIED, "text"}]
+    assert [text for text in others if not any(text in file for file in shipped)] == []
 
 
 def test_documented_sentences_are_understood():
@@ -48,9 +201,11 @@ def test_documented_sentences_are_understood():
     assert [each for each in sentences if not parse(each)] == []
 
 
-@pytest.mark.parametrize("name", main.commands)
-def test_every_command_has_an_example_and_is_in_the_manual(name):
-    assert f"whose {name}" in main.commands[name].help.partition("Example:")[2]
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_command_has_an_example_that_parses_and_is_in_the_manual(name):
+    example = COMMANDS[name].help.partition("Example:")[2].strip()
+    assert f"whose {name}" in example
+    shell.check(example)
     assert f"| `{name}" in (ROOT / "docs/commands.md").read_text()
 
 

@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 import whose
 from whose.adapters.settings_file import KEYS, MOST_BYTES
 from whose.knowledge import settings as settings_module
+from whose.store import layouts
 
 from commands import command, command_json
-from support import ROOT, run
+from support import ROOT, run, run_json
 
 EXAMPLE = ROOT / "examples/sightings.csv"
 SECRET = "hunter2"
@@ -81,7 +82,7 @@ def test_paths_are_relative_to_the_file(write, tmp_path):
     )
     (beside := file.parent).joinpath("tuned").mkdir()
     settings = whose.Settings(file)
-    assert (settings.folder, settings.floor_plan) == (beside / "home", f"{beside}/../flat.txt")
+    assert (settings.folder, settings.places.floor_plan) == (beside / "home", f"{beside}/../flat.txt")
     assert settings.service() == {
         "port": 8642,
         "certificate": f"{beside}/home.pem",
@@ -105,7 +106,7 @@ def test_what_belongs_to_the_files_home_is_not_given_to_another(write, tmp_path)
     assert same.service(neo4j="bolt://other")["neo4j"].credentials is None
     for other in ("trial", "http://elsewhere"):
         settings = whose.Settings(file, db=other)
-        assert (settings.store, settings.token, settings.floor_plan, settings.service()) == (
+        assert (settings.store, settings.token, settings.places, settings.service()) == (
             None,
             None,
             None,
@@ -178,8 +179,28 @@ def test_commands_use_the_files_home_and_floor_plan(write, tmp_path):
         assert (kb.rooms()["hall"], kb.owner("cup-1").owner) == (["study"], "ann")
     with whose.Settings(file).open() as kb, kb._turn(learned=False) as home:
         assert home.store.graph.revision == 0
-    assert "change it there" in command("--settings", file, "rooms", "--clear").stderr
+    with whose.Settings(file).open() as kb, whose.Service(kb):
+        plan.write_text("hall: attic")
+        assert run_json("--settings", file, "rooms")["hall"] == ["attic"]
     assert "no knowledge base" in command("--settings", file, "--db", tmp_path / "other", "owners").stderr
+
+
+def test_a_layout_is_given_again_when_its_picture_changes_and_else_costs_no_numpy(write, tmp_path):
+    def first_cell():
+        with whose.Settings(file).open(create=True) as kb, kb._turn(learned=False) as home:
+            assert (kb.layout().radius, len(kb.layout().outlines)) == (0.25, 1)
+            return layouts.read(home.store).grid.cells[0]
+
+    pytest.importorskip("PIL")
+    file = write('home.db = "home"\nplaces = { outlines = "outlines.txt", map = "maps/map.yaml", radius = 0.25 }')
+    write("hall: (0, 0) (2, 1)", "robot/outlines.txt")
+    write((ROOT / "examples/map.yaml").read_text(), "robot/maps/map.yaml")
+    write(b"P5 2 1 255 \xfe\xfe", "robot/maps/map.pgm")
+    free = first_cell()
+    write(b"P5 3 1 255 \x00\x00\x00", "robot/maps/map.pgm")
+    assert first_cell() != free
+    program = "import sys, whose; whose.Settings(sys.argv[1]).open().close(); print('numpy' in sys.modules)"
+    assert run("-c", program, file, program=sys.executable).stdout == "False\n"
 
 
 def test_a_robot_reaches_the_service_by_its_file(write, home):

@@ -8,7 +8,7 @@ import click
 import whose
 from whose.adapters import files
 from whose.interfaces import display
-from whose.interfaces.terminal import knowledge_base, request_key, settings, shared_knowledge_base, show
+from whose.interfaces.terminal import knowledge_base, request_key, shared_knowledge_base, show
 from whose.knowledge.extras import needing_mcp
 from whose.ontology.values import Outcome, Planner
 
@@ -63,8 +63,6 @@ def rooms(file: str | None, clear: bool) -> None:
     """
     if file and clear:
         raise click.UsageError("give a file or --clear, and not both")
-    if (file or clear) and settings().floor_plan:
-        raise click.UsageError(f"the floor plan is set by {settings().file}; change it there")
     with knowledge_base(create=bool(file)) as kb:
         show(kb.set_rooms(file or {}) if file or clear else kb.rooms(), display.rooms)
 

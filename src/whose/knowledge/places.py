@@ -47,8 +47,7 @@ class Places:
                 floor_plan.setdefault(there, set()).add(here)
         if len(floor_plan) > _MOST_ROOMS:
             raise InputError(f"there are {len(floor_plan):,} rooms; keep the floor plan to {_MOST_ROOMS}")
-        if floor_plan != rooms.read(self._store):  # The settings give it at every opening.
-            rooms.replace(self._store, floor_plan, list(new.values()))
+        rooms.replace(self._store, floor_plan, list(new.values()))
 
     def lay_out(
         self, outlines: Sequence[Outline] | None, grid: Grid | None, radius: float | None, reach: float | None

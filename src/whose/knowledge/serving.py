@@ -11,6 +11,7 @@ from whose.adapters.logs import read_posted
 from whose.errors import InputError, StoreError
 from whose.knowledge.base import KnowledgeBase
 from whose.knowledge.copies import Copies
+from whose.knowledge.given_places import Receipts
 from whose.knowledge.intake import Intake
 from whose.knowledge.link import FolderLink
 from whose.knowledge.operations import operations_of
@@ -35,7 +36,7 @@ class Served:
             raise InputError("only a folder can be served; this is another service's address")
         self._link, self._intake, self._queries = link, Intake(link), Queries(link)
         self.folder, self.tokens = link.folder, Tokens(link.folder)
-        self.operations = operations_of(kb, self._intake, self._queries, Copies(link), Registry(link))
+        self.operations = operations_of(kb, self._intake, self._queries, Copies(link), Registry(link), Receipts(link))
         self.changes, self.recall = kb.changes, self._queries.recall
 
     def query(self, query: Sparql | Cypher, abandoned: threading.Event) -> Document:

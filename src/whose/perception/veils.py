@@ -43,7 +43,7 @@ class Veil:
             self._to_doors = _metres_to(self._doors, calibration, rays)
         is_private = np.isfinite(self._to_doors)
         if depth:
-            metres = depth.metres[::step, ::step]
+            metres = _furthest(depth.metres, step)
             is_private = np.where(metres > 0, metres > self._to_edges + _WALL, is_private)
         if not is_private.any():
             return image, depth
@@ -67,6 +67,12 @@ def _doors_of(room: Outline, layout: Layout) -> Iterator[_Edge]:
             first, last = min(gap := list(run)), max(gap) + _SAMPLE
             if is_a_gap and last - first >= min(_NARROWEST_DOOR, length):
                 yield along(max(first - _JAMB, 0)), along(min(last + _JAMB, length))
+
+
+def _furthest(metres: Floats, step: int) -> Floats:
+    """Around every so many pixels, or 0. That closes the small holes, and keeps a view through a chink."""
+    known = np.fmax(metres, 0, dtype=np.float32)
+    return np.asarray(cv2.dilate(known, np.ones((step, step)))[::step, ::step], np.float32)
 
 
 def _rays(calibration: Calibration, pixels: Floats) -> Floats:

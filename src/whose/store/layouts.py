@@ -33,6 +33,10 @@ def read(store: Store) -> Layout:
     return store.remembered(__name__, from_the_setting)
 
 
+def room_ids(store: Store) -> set[str]:
+    return {name for name, _, height in store.settings.get(_SETTING, {"outlines": ()})["outlines"] if not height}
+
+
 def checksum(store: Store) -> int:
     """It changes with the layout, and with the names of its rooms."""
     stored = store.settings.get(_SETTING)

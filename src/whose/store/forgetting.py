@@ -9,7 +9,7 @@ from whose.ontology.names import Kind
 from whose.ontology.statements import NOBODY, Alias, Claim, Correction, Placing, Said, people_in
 from whose.ontology.stays import Subject
 from whose.ontology.times import Milliseconds
-from whose.store import galleries, rdf, rooms
+from whose.store import galleries, layouts, rdf, rooms
 from whose.store.backlog import EVERYTHING
 from whose.store.directory import Entity
 from whose.store.episodes import places_in
@@ -79,7 +79,7 @@ def _take_notes(store: Store, entities: Sequence[Entity]) -> tuple[list[str], se
 def _places_in_use(store: Store, entries: list[Entry]) -> set[str]:
     packs = store.graph.select("SELECT ?pack { [] whose:sightings ?pack }")
     told = {entry.said.place for entry in entries if isinstance(entry.said, Placing)}
-    told |= store.handlings.places() | rooms.read(store).keys()
+    told |= store.handlings.places() | rooms.read(store).keys() | layouts.room_ids(store)
     told |= {rdf.id_of(place) for (place,) in store.graph.select("SELECT DISTINCT ?place { [] whose:place ?place }")}
     return told | {place for (pack,) in packs for place in places_in(pack)}
 

@@ -42,7 +42,12 @@ def in_turn(stays: Iterable[Stay], gap: Milliseconds) -> list[Stay]:
 def _without_overlaps(stays: Iterable[Stay]) -> Iterator[Stay]:
     """A stay that begins during another interrupts it."""
     numbers = count()
-    waiting = [(stay.start, -stay.end, next(numbers), stay) for stay in sorted(stays, key=_gist)]
+
+    def queued(stay: Stay) -> tuple[tuple[int, ...], Stay]:
+        """Of those that begin together a mere moment goes first, as it interrupts nothing, and then the longest."""
+        return (stay.start, stay.end > stay.start, -stay.end, next(numbers)), stay
+
+    waiting = list(map(queued, sorted(stays, key=_gist)))
     heapify(waiting)
     while waiting:
         stay = heappop(waiting)[-1]
@@ -52,7 +57,7 @@ def _without_overlaps(stays: Iterable[Stay]) -> Iterator[Stay]:
         if stay.start < following.start:
             yield stay._replace(end=following.start, location=None)
         if stay.end > following.end:
-            heappush(waiting, (following.end, -stay.end, next(numbers), stay._replace(start=following.end)))
+            heappush(waiting, queued(stay._replace(start=following.end)))
 
 
 def _gist(stay: Stay) -> tuple[str, str, str]:

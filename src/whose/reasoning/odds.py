@@ -18,7 +18,8 @@ def smoothed(votes: Mapping[str, float], prior: Mapping[str, float], strength: f
 
 
 def blend(one: Mapping[str, float], other: Mapping[str, float], share_of_other: float) -> Odds:
-    return smoothed({name: each * (1 - share_of_other) for name, each in one.items()}, other, share_of_other)
+    mine, theirs = 1 - share_of_other, share_of_other
+    return {name: mine * one.get(name, 0) + theirs * other.get(name, 0) for name in (*one, *other)}
 
 
 def ranked(odds: Mapping[str, float]) -> list[str]:

@@ -7,7 +7,9 @@ arriving. Each votes for where the trail led after as long as has now gone by.
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from math import exp, log
+from operator import itemgetter
 from typing import NamedTuple
 
 from whose.ontology.days import WEEK, on_the_clock
@@ -15,7 +17,8 @@ from whose.ontology.times import DAY, HOUR, MINUTE, Milliseconds
 from whose.reasoning.odds import Odds, bell, blend, smoothed
 
 _HALF_LIFE = 4 * WEEK
-_MOST_STAYS = 1500
+_MOST_STAYS, _MOST_DAYS = 2000, 120
+_SOMEWHERE_NEW = ""
 _NEAR_THE_HOUR = HOUR
 _AT_ANOTHER_HOUR = 0.01
 _NEAR_THE_AGE = 1.5
@@ -38,56 +41,66 @@ class Seen(NamedTuple):
 
 
 class Trail:
-    """A run of stays, each of which lasts until the next begins. Times inside are on the local clock."""
+    """A run of stays, each of which lasts until the next begins. Times inside are on the local clock.
+
+    Of sightings at the same moment, the one that is given last counts.
+    """
 
     def __init__(self, sightings: Iterable[Seen]) -> None:
         self._starts: list[Milliseconds] = []
         self._places: list[str] = []
         self._until = 0
         """The last sighting. What came after is not known."""
-        marks = sorted({(time, each.start, each.place) for each in sightings for time in (each.start, each.end)})
-        for time, _, place in marks:
+        marks = [(time, each.start, each.place) for each in sightings for time in {each.start, each.end}]
+        for time, _, place in sorted(marks, key=itemgetter(0, 1)):
             self._until = max(self._until, on_the_clock(time))
             if self._places[-1:] != [place]:
                 self._starts.append(self._until)
                 self._places.append(place)
         del self._starts[:-_MOST_STAYS], self._places[:-_MOST_STAYS]
-        self._ends = [*self._starts[1:], self._until]
+        self._ends = [*self._starts[1:], self._until][: len(self._starts)]
 
     def odds_at(self, time: Milliseconds) -> Odds:
-        """Of each place that it was ever seen in, at a time from the last sighting on."""
+        """At a time from the last sighting on. What they lack of 1 is for places where it was never seen."""
         if not self._places:
             return {}
         here, wait = {self._places[-1]: 1.0}, max(0, on_the_clock(time) - self._until)
-        if not wait or len(self._places) == 1:
-            return dict.fromkeys(self._places, 0.0) | here
-        usual = self._usual()
-        if wait >= self._until - self._starts[0]:
-            # It was never watched for this long, so the hour says nothing, and the last sighting is the best there is.
-            return blend(here, usual, 0.5 - 0.5 * exp(-wait / _SETTLES_IN))
-        blur = min(_MOST_BLUR, max(1, round(wait * _BLUR)))
-        days_before = range(self._until + wait % DAY - DAY, self._starts[0], -DAY)
-        by_hour = smoothed(self._votes(((each, self._recency(each)) for each in days_before), blur), usual, 1)
-        general = blend(here, by_hour, self._odds_of_leaving(wait))
+        if not self.reaches(time):
+            return _known(blend(here, self._usual, _unless_known(wait)))
+        general = blend(here, self._at_the_hour(self._until + wait, _blur(wait)), self._odds_of_leaving(wait))
         like = ((moment + wait, weight) for moment, weight in self._like_moments())
-        return smoothed(self._votes(like, blur), general, _DOUBT)
+        return _known(smoothed(self._votes(like, _blur(wait)), general, _DOUBT))
+
+    def reaches(self, time: Milliseconds) -> bool:
+        """Whether it was ever watched for as long as has gone by. If not, the last sighting is the best there is."""
+        return bool(self._starts) and 0 < on_the_clock(time) - self._until < self._until - self._starts[0]
+
+    def usual_odds(self, time: Milliseconds | None = None) -> Odds:
+        """Whatever the last sighting was: at this time of day, or at any."""
+        is_timed = time is not None and self._starts
+        return _known(self._at_the_hour(on_the_clock(time or 0), _MOST_BLUR // 2) if is_timed else self._usual)
 
     def _recency(self, time: Milliseconds) -> float:
         return float(0.5 ** ((self._until - time) / _HALF_LIFE))
 
+    @cached_property
     def _usual(self) -> Odds:
-        """A stay counts for its length, up to a day."""
+        """A stay counts for its length, though not for all of a long time in which nobody may have looked."""
         weights: Odds = defaultdict(float)
         for start, end, place in zip(self._starts, self._ends, self._places, strict=True):
-            weights[place] += self._recency(end) * min(max(end - start, _FRESH), DAY)
-        return smoothed(weights, {}, 0)
+            weights[place] += self._recency(end) * min(max(end - start, _FRESH), WEEK)
+        return smoothed(weights, {_SOMEWHERE_NEW: 1}, HOUR)
+
+    def _at_the_hour(self, clock: Milliseconds, blur: Milliseconds) -> Odds:
+        latest = self._until - (self._until - clock) % DAY
+        days = range(latest, max(self._starts[0], latest - _MOST_DAYS * DAY), -DAY)
+        return smoothed(self._votes(((each, self._recency(each)) for each in days), blur), self._usual, 1)
 
     def _odds_of_leaving(self, wait: Milliseconds) -> float:
         """From the stays, anywhere, that had lasted as long as this one."""
         age = self._until - self._starts[-1]
         lengths = [end - start for start, end in zip(self._starts[:-1], self._ends, strict=False) if end - start > age]
-        unless_known = 0.5 - 0.5 * exp(-wait / _SETTLES_IN)
-        return (sum(length <= age + wait for length in lengths) + 2 * unless_known) / (len(lengths) + 2)
+        return (sum(length <= age + wait for length in lengths) + 2 * _unless_known(wait)) / (len(lengths) + 2)
 
     def _like_moments(self) -> Iterator[tuple[Milliseconds, float]]:
         """In each stay at this place: the same hour on each of its days, or as near to that as the stay comes."""
@@ -95,7 +108,8 @@ class Trail:
         for start, end, place in zip(self._starts, self._ends, self._places, strict=True):
             if place != self._places[-1]:
                 continue
-            for hour in range(start + (now - start + DAY // 2) % DAY - DAY // 2, end + DAY // 2, DAY):
+            since = max(start, now - _MOST_DAYS * DAY) - DAY // 2
+            for hour in range(since + (now - since) % DAY, end + DAY // 2, DAY):
                 moment = max(start, min(start + age if end - start < HOUR else hour, end - 1))
                 nearness = bell((moment - hour) / _NEAR_THE_HOUR) + _AT_ANOTHER_HOUR
                 likeness = bell(log((moment - start + _FRESH) / (age + _FRESH)) / _NEAR_THE_AGE)
@@ -112,3 +126,16 @@ class Trail:
                 votes[self._places[at]] += weight * overlap / (2 * blur)
                 at += 1
         return votes
+
+
+def _unless_known(wait: Milliseconds) -> float:
+    """The odds of having left. They stay below a half, so only evidence puts another place before the last."""
+    return 0.45 - 0.45 * exp(-wait / _SETTLES_IN)
+
+
+def _blur(wait: Milliseconds) -> Milliseconds:
+    return min(_MOST_BLUR, max(1, round(wait * _BLUR)))
+
+
+def _known(odds: Odds) -> Odds:
+    return {place: each for place, each in odds.items() if place != _SOMEWHERE_NEW}

@@ -31,19 +31,22 @@ class Usual(NamedTuple):
 
 def usual_day(days: WeightedDays) -> list[Usual]:
     """In the order of the day. What is done both mornings and evenings is there twice."""
-    spells: dict[str, list[tuple[Doing, float]]] = defaultdict(list)
-    for doings, weight in days:
-        for doing in doings:
-            spells[doing.activity].append((doing, weight))
-    total, habits = sum(weight for _, weight in days), []
-    for left in spells.values():
-        while left:
-            near, left = _densest(left)
-            share = sum({day_at(doing.start): weight for doing, weight in near}.values()) / total
-            if share < _RAREST:
-                break
-            habits.append(_summary(near, share))
+    activities = {doing.activity for doings, _ in days for doing in doings}
+    habits = (each for activity in activities for each in times_of(days, activity) if each.share >= _RAREST)
     return sorted(habits, key=lambda habit: (since_dawn(habit.time), habit.activity))
+
+
+def times_of(days: WeightedDays, activity: str) -> list[Usual]:
+    """Those of one activity, in the order of the day. The commonest is there however rare it is."""
+    left = [(doing, weight) for doings, weight in days for doing in doings if doing.activity == activity]
+    total, habits = sum(weight for _, weight in days), list[Usual]()
+    while left:
+        near, left = _densest(left)
+        share = sum({day_at(doing.start): weight for doing, weight in near}.values()) / total
+        if habits and share < _RAREST:
+            break
+        habits.append(_summary(near, share))
+    return sorted(habits, key=lambda habit: since_dawn(habit.time))
 
 
 def neighbours(days: WeightedDays, activity: str, *, before: bool = False) -> Odds:
@@ -57,7 +60,7 @@ def neighbours(days: WeightedDays, activity: str, *, before: bool = False) -> Od
     return smoothed(votes, {}, 0)
 
 
-def things_for(spells: Iterable[tuple[Doing, float]]) -> list[str]:
+def _things_for(spells: Iterable[tuple[Doing, float]]) -> list[str]:
     """Those that at least half of them needed, the most needed first."""
     total = 0.0
     votes: Odds = defaultdict(float)
@@ -92,5 +95,5 @@ def _summary(spells: list[tuple[Doing, float]], share: float) -> Usual:
         weighted_median([(doing.end - doing.start, weight) for doing, weight in spells]),
         share,
         next(iter(ranked(places)), None),
-        things_for(spells),
+        _things_for(spells),
     )

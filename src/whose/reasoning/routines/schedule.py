@@ -8,22 +8,19 @@ from typing import NamedTuple
 
 from whose.ontology.days import Day, on_the_clock
 from whose.ontology.times import MINUTE, Milliseconds
-from whose.reasoning.odds import Odds, ranked, smoothed, weighted_median
+from whose.reasoning.odds import Odds, ranked, weighted_median
 from whose.reasoning.routines import changes, hypernetwork
-from whose.reasoning.routines.days import Doing, day_at, is_a_weekend, lasting_until, on_the_local_clock
+from whose.reasoning.routines.days import Doing, day_at, is_a_weekend, on_the_local_clock
 from whose.reasoning.routines.hypernetwork import Hyperedge, Situation, Vote
-from whose.reasoning.trails import Seen, Trail
 
 DAYS_WEIGHED = 70
-STILL_AT_IT = 5 * MINUTE
+STILL_AT_IT = 2 * MINUTE
 """For so long after its last sighting, an activity may be going on."""
 
 _HALF_LIFE = 90
 """Days. It can be long, as a change is noticed for what it is."""
 _MOST_A_DAY = 100
 _OF_ANOTHER_ROUTINE = 0.005
-_IDLE = "\n"
-"""Before the name of an activity: the pause that follows it."""
 
 
 class Expected(NamedTuple):
@@ -115,14 +112,21 @@ class Outlook:
         """What may come next, likeliest first."""
         return self._tallied((vote.ahead[0].activity, vote, vote.ahead[0]) for vote in self._votes)
 
+    def start_of(self, activity: str) -> Expected | None:
+        """When it is next done, if that may be today."""
+        firsts = (
+            (vote, next((each for each in vote.ahead if each.activity == activity), None)) for vote in self._votes
+        )
+        return next(iter(self._tallied((activity, vote, doing) for vote, doing in firsts if doing)), None)
+
     def things(self, until: Milliseconds) -> list[Expected]:
         """What may be wanted for the activities that begin by then, likeliest first."""
 
         def first_uses() -> Iterator[tuple[str, Vote, Doing]]:
             for vote in self._votes:
                 soon = [doing for doing in vote.ahead if self._start(vote, doing) <= until]
-                for thing, doing in {thing: doing for doing in reversed(soon) for thing in doing.things}.items():
-                    yield thing, vote, doing
+                firsts = {thing: doing for doing in reversed(soon) for thing in doing.things}
+                yield from ((thing, vote, doing) for thing, doing in firsts.items())
 
         return self._tallied(first_uses())
 
@@ -140,24 +144,3 @@ class Outlook:
             Expected(name, odds[name], weighted_median(starts[name]), ranked(purposes[name])[0])
             for name in ranked(odds)
         ]
-
-
-def under_way(doings: Sequence[Doing], now: Milliseconds, place: str | None = None) -> Odds:
-    """The odds of each activity at a time after the last that was seen. What they lack of 1 is for nothing at all.
-
-    `place` is where the person is, if that is known.
-    """
-    spells = []
-    for doing, end in zip(doings, lasting_until(doings), strict=True):
-        spells.append(Seen(doing.start, doing.start, doing.activity))
-        spells.append(Seen(end - 1, end - 1, _IDLE + doing.activity))
-    if doings and doings[-1].start == doings[-1].end:
-        spells.pop()  # That it has ended is only supposed.
-    odds = Trail(spells).odds_at(now)
-    if place:
-        places: dict[str, list[bool]] = defaultdict(list)
-        for doing in filter(lambda each: each.place, doings):
-            places[doing.activity].append(doing.place == place)
-        fitting = {name: each * (sum(places[name]) + 0.25) / (len(places[name]) + 1) for name, each in odds.items()}
-        odds = smoothed(fitting, {}, 0)
-    return {name: each for name, each in odds.items() if each and not name.startswith(_IDLE)}

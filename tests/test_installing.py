@@ -105,7 +105,8 @@ def test_the_core_does_its_job_and_says_how_to_get_the_rest(environment):
     whose = (programs := environment(None)) / "whose"
     assert "goal: take cup-1" in run("demo", program=whose).stdout
     advice = rf"run: {programs}/python -m pip install 'whose\[vision\] @ git\+file://\S+/clone@[0-9a-f]{{40}}'"
-    assert re.search(advice, run("see", ROOT / "README.md", program=whose).stderr)
+    assert re.search(advice, said := run("see", ROOT / "README.md", program=whose).stderr)
+    assert "git+file://localhost/" in said
     checkup = run("doctor", program=whose)
     assert (checkup.returncode, checkup.stdout.count("is not installed")) == (0, len(EXTRAS))
     assert "whose[learn] @ git" in run("-c", "from whose import WiSARD", program=programs / "python").stderr

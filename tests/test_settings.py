@@ -155,7 +155,7 @@ def test_any_doubled_letter_leads_back_to_the_key(write, known, data):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_from_windows(write, encoding):
-    file = write('[[cameras]]\r\nsource = 0\r\nplace = "Küche"\r\n[service]\r\nport = "80"\r\n'.encode(encoding))
+    file = write('[[cameras]]\r\nsource =\xa00\r\nplace = "Küche"\r\n[service]\r\nport = "80"\r\n'.encode(encoding))
     settings = whose.Settings(file)
     assert (settings.cameras[0].place, settings.service()["port"]) == ("Küche", 80)
 

@@ -110,7 +110,7 @@ def read(path: Path) -> dict[str, Any]:
     with files.opened(path) as file:
         if len(content := file.read(MOST_BYTES + 1)) > MOST_BYTES:
             raise InputError(f"{path} is larger than {MOST_BYTES // 1000} kB; check that it is the settings file")
-    text = visible(files.decoded(content, path))
+    text = visible(files.decoded(content, path)).replace("\xa0", " ")  # As pasted from a web page.
     try:
         document = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:

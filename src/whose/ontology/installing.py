@@ -83,5 +83,7 @@ def _as_installed(extra: str) -> list[str] | None:
     if origin.get("dir_info", {}).get("editable"):
         return ["--editable", f"{unquote(url.path)}[{extra}]"]
     if vcs := origin.get("vcs_info"):
-        return [f"whose[{extra}] @ {vcs['vcs']}+{origin['url']}@{vcs['commit_id']}"]
+        # Up to release 23, pip refuses a repository's address that has no host.
+        repository = origin["url"].replace("file:///", "file://localhost/")
+        return [f"whose[{extra}] @ {vcs['vcs']}+{repository}@{vcs['commit_id']}"]
     return [f"whose[{extra}] @ {origin['url']}"]

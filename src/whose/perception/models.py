@@ -80,7 +80,7 @@ def model_folder(name: str, files: Sequence[str], setting: str) -> Path:
                 hub.hf_hub_download(name, file)
         return Path(hub.hf_hub_download(name, files[0], local_files_only=True)).parent
     except Exception as error:  # Each release of the hub's client lets other errors of its transport through.
-        cause = str(error).strip().partition("\n")[0][:120]
+        cause = str(error.__cause__ or error).strip().partition("\n")[0][:120]
         raise ModelError(
             f"{name} is not a folder and could not be downloaded ({cause}); check the network, or set {setting} "
             "to a folder with the model. For a robot with no network, see `whose models fetch --help`"

@@ -30,6 +30,7 @@ benchmark: $(VENV)/has-dev
 	$(BIN)/python benchmarks/language.py
 	$(BIN)/python benchmarks/service.py
 	$(BIN)/python benchmarks/planning.py
+	$(BIN)/python benchmarks/routines.py
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)

@@ -33,7 +33,7 @@ def home(kb):
             "ann",
             "give Bob my cup",
             Goal("bring", "cup-1", "kitchen", "bob"),
-            "Getting your cup from the kitchen for Bob.",
+            "Getting your cup from the kitchen for Bob. I'll look for Bob in the study first.",
         ),
         (
             None,

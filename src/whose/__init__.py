@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from whose.knowledge.settings import Settings
     from whose.knowledge.standalone import best_view, parse, see, speak, steps
     from whose.ontology.errands import Assignment, Errand, Plan, Step
+    from whose.ontology.foresight import Chance, Expectation, Forecast, Habit, Need, Routine, Suggestion
     from whose.ontology.layout import LayoutState, OccupancyMap, Outline
     from whose.ontology.located import BestView, Candidate, Located, Mask, Position
     from whose.perception.artmap import FusionARTMAP
@@ -43,6 +44,10 @@ _LOADED_ON_USE = {
     **dict.fromkeys(("best_view", "parse", "see", "speak", "steps"), "knowledge.standalone"),
     **dict.fromkeys(("Assignment", "Errand", "Plan", "Step"), "ontology.errands"),
     **dict.fromkeys(("BestView", "Candidate", "Located", "Mask", "Position"), "ontology.located"),
+    **dict.fromkeys(
+        ("Chance", "Expectation", "Forecast", "Habit", "Need", "Routine", "Suggestion"), "ontology.foresight"
+    ),
+    **dict.fromkeys(("Candidate", "Located", "Mask", "Position"), "ontology.located"),
     **dict.fromkeys(("LayoutState", "OccupancyMap", "Outline"), "ontology.layout"),
     **dict.fromkeys(("Grant", "Tokens"), "store.tokens"),
 }
@@ -63,6 +68,7 @@ __all__ = [
     "Candidate",
     "Carried",
     "Category",
+    "Chance",
     "Change",
     "Command",
     "CypherResult",
@@ -71,11 +77,14 @@ __all__ = [
     "Episode",
     "Errand",
     "Event",
+    "Expectation",
     "Focus",
+    "Forecast",
     "Found",
     "FusionARTMAP",
     "Goal",
     "Grant",
+    "Habit",
     "InputError",
     "KnowledgeBase",
     "LayoutState",
@@ -83,6 +92,7 @@ __all__ = [
     "Mask",
     "ModelError",
     "Models",
+    "Need",
     "OccupancyMap",
     "Outline",
     "Ownership",
@@ -96,12 +106,14 @@ __all__ = [
     "Reason",
     "Reply",
     "RoomMap",
+    "Routine",
     "Service",
     "Settings",
     "Standing",
     "Statement",
     "Step",
     "StoreError",
+    "Suggestion",
     "Tokens",
     "UnreachableError",
     "Watched",

@@ -8,6 +8,7 @@ import click
 
 from whose.interfaces import (
     display,
+    foreseeing,
     locating,
     overruling,
     planning,
@@ -31,7 +32,7 @@ def main() -> None:
     """
 
 
-for module in (seeing, locating, talking, planning, overruling, privacy, reading, serving, setting_up):
+for module in (seeing, locating, talking, foreseeing, planning, overruling, privacy, reading, serving, setting_up):
     for command in module.commands.commands.values():
         main.add_command(command)
 

@@ -56,7 +56,7 @@ def owners(rows: Sequence[Ownership]) -> str:
         note = ", ".join(each for each in notes if isinstance(each, str))
         return [row.item, row.category, _owner(row), f"{row.weight:.2f}", "yes" if row.sure else "no", note]
 
-    return _table(["item", "category", "owner", "weight", "sure", ""], map(cells, rows)) if rows else "No items."
+    return table(["item", "category", "owner", "weight", "sure", ""], map(cells, rows)) if rows else "No items."
 
 
 def reason(why: Reason, most: int | None) -> str:
@@ -73,7 +73,7 @@ def reason(why: Reason, most: int | None) -> str:
     ]
     lines = [why.say]
     if rows:
-        lines += ["", _table(["from", "until", "person", "relation", "place", "taken for"], rows)]
+        lines += ["", table(["from", "until", "person", "relation", "place", "taken for"], rows)]
     if older := len(why.episodes) - len(rows):
         lines.append(f"and {counted(older, 'earlier episode')} (--all lists them)")
     return "\n".join(lines)
@@ -98,12 +98,12 @@ def keeping(days: float | None) -> str:
 
 def privacy(state: PrivacyState) -> str:
     rows = [[str(rule.number), rule.say] for rule in state.rules]
-    return f"{state.say}\n\n{_table(['number', 'rule'], rows)}" if rows else state.say
+    return f"{state.say}\n\n{table(['number', 'rule'], rows)}" if rows else state.say
 
 
 def statements(told: Sequence[Statement]) -> str:
     rows = ([str(each.number), f"{each.time:%Y-%m-%d %H:%M}", each.say] for each in told)
-    return _table(["number", "told", "statement"], rows) if told else "Nothing has been stated."
+    return table(["number", "told", "statement"], rows) if told else "Nothing has been stated."
 
 
 def reply(answer: Reply) -> str:
@@ -143,7 +143,7 @@ def plan(planned: "Plan", folder: str | None) -> str:
 
 def steps(found: Sequence["Step"]) -> str:
     rows = ([str(step.goal), f"{step.action}({', '.join(step.arguments)})", step.report or ""] for step in found)
-    return _table(["goal", "step", "then report"], rows)
+    return table(["goal", "step", "then report"], rows)
 
 
 def rooms(doors: Mapping[str, Sequence[str]]) -> str:
@@ -155,7 +155,7 @@ def rooms(doors: Mapping[str, Sequence[str]]) -> str:
 
 def errands(listed: Sequence["Errand"]) -> str:
     rows = ([str(each.id), _wish(each.goal), each.state, each.robot or "", each.say] for each in listed)
-    return _table(["id", "goal", "state", "robot", ""], rows) if listed else "There are no goals."
+    return table(["id", "goal", "state", "robot", ""], rows) if listed else "There are no goals."
 
 
 def errand(shown: "Errand") -> str:
@@ -171,7 +171,7 @@ def grants(granted: Sequence[Grant]) -> str:
         return "read" if grant.read_only else "read and add" if grant.add_only else "read and write"
 
     rows = ([each.name, rights(each), f"{each.time:%Y-%m-%d}"] for each in granted)
-    return _table(["name", "may", "since"], rows) if granted else "No token has been granted."
+    return table(["name", "may", "since"], rows) if granted else "No token has been granted."
 
 
 def findings(found: Sequence["Finding"]) -> str:
@@ -183,22 +183,22 @@ def findings(found: Sequence["Finding"]) -> str:
 
 
 def models(found: Sequence["Model"]) -> str:
-    table = _table(("role", "model", "state"), ((each.role, each.name, each.state) for each in found))
+    listed = table(("role", "model", "state"), ((each.role, each.name, each.state) for each in found))
     roles_by_advice: dict[str, list[str]] = {}
     for each in found:
         if each.advice:
             roles_by_advice.setdefault(each.advice, []).append(each.role)
-    return "\n\n".join([table, *(f"{', '.join(roles)}: {advice}" for advice, roles in roles_by_advice.items())])
+    return "\n\n".join([listed, *(f"{', '.join(roles)}: {advice}" for advice, roles in roles_by_advice.items())])
 
 
 def query_result(result: QueryResult | CypherResult) -> str:
     if isinstance(result, QueryResult) and result.boolean is not None:
         return "yes" if result else "no"
-    return _table(result.columns, (["" if cell is None else str(cell) for cell in row.values()] for row in result))
+    return table(result.columns, (["" if cell is None else str(cell) for cell in row.values()] for row in result))
 
 
 def categories(rows: Sequence[Category]) -> str:
-    return _table(["category", "kind of", "words"], ([c.name, c.parent or "", ", ".join(c.words)] for c in rows))
+    return table(["category", "kind of", "words"], ([c.name, c.parent or "", ", ".join(c.words)] for c in rows))
 
 
 def carried(image: str, carried: Sequence[Carried], drawing: str | None = None) -> str:
@@ -241,7 +241,7 @@ def _wish(goal: Goal) -> str:
     return f"{' '.join(filter(None, [goal.action, goal.item]))}{''.join(ends)}"
 
 
-def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     lines = [header, *rows]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)

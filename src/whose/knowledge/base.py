@@ -17,6 +17,7 @@ from whose.knowledge.cameras import Camera, Focus, Wishes
 from whose.knowledge.conversing import Conversing
 from whose.knowledge.copies import Copies, Format, format_for
 from whose.knowledge.extras import needing_speech, needing_vision
+from whose.knowledge.foreseeing import Foreseeing
 from whose.knowledge.intake import Intake
 from whose.knowledge.link import link_to
 from whose.knowledge.looking import Looking
@@ -62,7 +63,7 @@ if TYPE_CHECKING:
     from whose.perception.attention import RoomMap
 
 
-class KnowledgeBase(Conversing, Looking, Mapped):
+class KnowledgeBase(Conversing, Foreseeing, Looking, Mapped):
     """Who owns what in one home: the one kept in `folder`, or that of the service at this address, given its `token`.
 
     One program has a folder open at a time. If that one is serving, another works through it, and otherwise waits

@@ -21,6 +21,7 @@ from whose.store.store import Store
 
 if TYPE_CHECKING:
     from whose.knowledge.errands import Errands
+    from whose.knowledge.routines import Routines
     from whose.knowledge.talking import Talking
 
 
@@ -45,7 +46,15 @@ class Home:
     def talking(self) -> "Talking":
         from whose.knowledge.talking import Talking
 
-        return Talking(self.store, self.learner, self.overruling, self.answers)
+        return Talking(
+            self.store, self.learner, self.overruling, self.answers, lambda *which: self.routines.diary(*which)
+        )
+
+    @cached_property
+    def routines(self) -> "Routines":
+        from whose.knowledge.routines import Routines
+
+        return Routines(self.store, self.learner)
 
     @cached_property
     def errands(self) -> "Errands":

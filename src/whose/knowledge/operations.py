@@ -44,10 +44,10 @@ class Operation:
     @cached_property
     def signature(self) -> inspect.Signature:
         """Without `self`."""
-        from whose.ontology import errands, layout, located  # Signatures quote these, which keeps a cold `ask` quick.
+        from whose.ontology import errands, foresight, layout, located  # Quoted in signatures, for a quick `ask`.
 
         hints, written = (
-            get_type_hints(self.method, localns=vars(errands) | vars(layout) | vars(located)),
+            get_type_hints(self.method, localns=vars(errands) | vars(foresight) | vars(layout) | vars(located)),
             inspect.signature(self.method),
         )
         parameters = [each.replace(annotation=hints[name]) for name, each in list(written.parameters.items())[1:]]

@@ -31,13 +31,17 @@ class Queries(Front):
         return Document(known[0], io.BytesIO(known[1])) if known else None
 
     def run_here(self, query: Sparql | Cypher, abandoned: threading.Event | None = None) -> Document:
-        from whose.store.sandbox.reach import may_read_cycles
+        from whose.store.sandbox.reach import may_read_cycles, names_forecasts
 
         if known := self.recall(query):
             return known
         owner = self._link.owner
         if may_read_cycles(query):
             owner.publish_cycles()
+        if names_forecasts(query):
+            from whose.knowledge import forecasts
+
+            forecasts.publish(owner)
         media_type, result = owner.pool_for(type(query)).run(
             query, self._store_with_schema, abandoned or threading.Event()
         )

@@ -1,54 +1,117 @@
-"""Where a goal's item and person are to be looked for, likeliest first. Places are given by their ids."""
+"""Where an item or a person is to be looked for, likeliest first. All are given by their ids."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from heapq import nlargest
 
-from whose.knowledge.learning import Learner
+from whose.knowledge.learning import WEEKS_WEIGHED, Learner
+from whose.ontology.handling import Whereabouts
+from whose.ontology.stays import Stay
+from whose.ontology.times import MINUTE, Milliseconds, now
+from whose.ontology.values import ItemRecord
+from whose.reasoning import leads
+from whose.reasoning.leads import Lead, Track
 from whose.reasoning.whereabouts import likeliest, visits, whereabouts
 from whose.store import rooms
 from whose.store.jobs import Job
 from whose.store.store import Store
 
-_ITEMS_THAT_TELL_OF_A_PERSON = 5
+_WEEKS_OF_A_PERSON = 5
+_ITEMS_THAT_TELL_OF_A_PERSON = 8
 
 
 class Search:
+    """What it works out is kept until the graph changes, and a lead for a minute, so asking again costs nothing."""
+
     def __init__(self, store: Store, learner: Learner) -> None:
         self._store, self._learner = store, learner
 
+    def item(self, item: str, time: Milliseconds) -> Lead:
+        """From all that is known, even if some of that came after the time."""
+        return self._store.remembered((__name__, "item", item, time // MINUTE), lambda: self._item(item, time, None))
+
+    def item_as_of(self, item: str, time: Milliseconds) -> Lead:
+        """From what was known by then."""
+        return self.item(item, time) if time >= self.standing(item).time else self._item(item, time, time)
+
+    def person(self, person: str, time: Milliseconds) -> Lead:
+        """From what was known by then."""
+        if (track := self.track_of_person(person)).end > time + MINUTE:
+            return self.track_of_person(person, time).lead(time)
+        return self._store.remembered((__name__, "person", person, time // MINUTE), lambda: track.lead(time))
+
+    def standing(self, item: str) -> Whereabouts:
+        return self._store.remembered((__name__, "standing", item), lambda: whereabouts(self._record(item)))
+
+    def track_of_item(self, item: str, until: Milliseconds | None = None) -> Track:
+        """With what people have said of it, and what robots have done with it."""
+
+        def read() -> Track:
+            record, stays = self._record(item), self._store.timelines.of_item(item, WEEKS_WEIGHED, until)
+            handling, placed = record.handling, self.standing(item).placed
+            told = [Stay(time, time, place) for time, place in record.placings]
+            if handling.time:
+                told.append(Stay(handling.time, handling.time, handling.place or "", handling.person or ""))
+            stays += (each for each in told if until is None or each.end <= until)
+            # Of two places at one moment, the one that the beliefs name comes last.
+            return Track(sorted(stays, key=lambda stay: (stay.end, (stay.end, stay.place) == placed, stay.start)))
+
+        return self._kept(("track of item", item), until, read)
+
+    def track_of_person(self, person: str, until: Milliseconds | None = None) -> Track:
+        """Seen alone, with one of the last few things that they had, or being handed something."""
+
+        def read() -> Track:
+            held = self._store.beliefs.last_held_by(person)
+            items = nlargest(_ITEMS_THAT_TELL_OF_A_PERSON, sorted(held), key=held.__getitem__)
+            stays = self._store.timelines.of_person(person, _WEEKS_OF_A_PERSON, until, None if until else items)
+            handovers = self._store.handlings.handovers_to(person)
+            stays += (Stay(time, time, place) for time, place in handovers if until is None or time <= until)
+            return Track(sorted(stays, key=lambda stay: (stay.end, stay.start)))
+
+        return self._kept(("track of person", person), until, read)
+
     def for_item(self, item: str, job: Job) -> list[str]:
         """A place that was searched comes up again only if the item has been seen there since."""
-        record = self._learner.record(item)
-        where = whereabouts(record)
+        record = self._record(item)
+        where = self.standing(record.item)
         believed = [where.placed[1]] if where.placed else []
         has_news = where.time > job.given or dict(record.handling.misses).get(job.source or "", 0) >= job.given
         source = self._store.directory.find("place", job.source or "")
         said = [source.id] if source and not has_news else []
-        with_its_holder = self._places_of(where.handed_to)[:1] if where.handed_to else []
-        guesses = self._on_the_floor_plan([*with_its_holder, *likeliest(visits(record), self._all())])
+        likely = [place for place, odds in self.item(record.item, now()).places if odds]
+        guesses = self.within_reach([*likely, *likeliest(visits(record), self._all())], believed)
         guesses.sort(key=lambda place: place in where.missing_from)
-        order = dict.fromkeys([*said, *believed, *guesses])
+        order = dict.fromkeys([*said, *guesses])
         return [place for place in order if place in believed or place not in job.progress.searched]
 
     def for_person(self, person: str, job: Job) -> list[str]:
-        return [place for place in self._places_of(person) if place not in job.progress.called_at]
-
-    def _places_of(self, person: str) -> list[str]:
-        """People are seen only with things, so this goes by the last few that they had or were brought."""
-        store, person = self._store, self._store.directory.id_for("person", person)
-        held = store.beliefs.last_held_by(person)
-        items = nlargest(_ITEMS_THAT_TELL_OF_A_PERSON, zip(held.values(), held, strict=True))
-        uses = (use for _, item in items for use in store.record.uses.newest(item, weeks=2))
-        seen = (use.placed for use in uses if use.placed and use.person == person)
-        past = sorted([*seen, *store.handlings.handovers_to(person)])
-        last = [place for _, place in past[-1:]]
+        likely = [place for place, _ in self.person(self._store.directory.id_for("person", person), now()).places]
         # For somebody who was never seen, the busiest rooms are the best guess.
-        past = past or [(0, place) for place in store.beliefs.places.values()]
-        return self._on_the_floor_plan(dict.fromkeys([*last, *likeliest(past, self._all())]))
+        busy = [] if likely else [(0, place) for place in self._store.beliefs.places.values()]
+        order = self.within_reach(dict.fromkeys([*likely, *likeliest(busy, self._all())]))
+        return [place for place in order if place not in job.progress.called_at]
+
+    def within_reach(self, places: Iterable[str], even_so: Iterable[str] = ()) -> list[str]:
+        """Those on the floor plan, if there is one."""
+        floor_plan = rooms.read(self._store)
+        return [place for place in places if not floor_plan or place in floor_plan or place in even_so]
+
+    def _item(self, item: str, time: Milliseconds, until: Milliseconds | None) -> Lead:
+        track, where = self.track_of_item(item, until), self.standing(item) if until is None else Whereabouts()
+        if where.carried_by:
+            return Lead([], track.lead(time).seen)
+        if holder := track.holder_that_matters(time):
+            is_worn = any(use.relation == "wears" and use.end >= track.end for use in self._record(item).uses[-3:])
+            lead = leads.following(track, self.track_of_person(holder, until), time, is_worn)
+        else:
+            lead = track.lead(time)
+        return leads.without(lead, where.missing_from) if where.missing_from else lead
+
+    def _record(self, item: str) -> ItemRecord:
+        return self._store.remembered((__name__, "record", item), lambda: self._learner.record(item))
+
+    def _kept(self, key: tuple[str, str], until: Milliseconds | None, read: Callable[[], Track]) -> Track:
+        return self._store.remembered((__name__, *key), read) if until is None else read()
 
     def _all(self) -> list[str]:
         return [place.id for place in self._store.directory.all("place")]
-
-    def _on_the_floor_plan(self, places: Iterable[str]) -> list[str]:
-        floor_plan = rooms.read(self._store)
-        return [place for place in places if not floor_plan or place in floor_plan]

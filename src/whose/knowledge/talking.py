@@ -1,8 +1,9 @@
 """The robot's conversations, one with each speaker."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from whose.errors import InputError, StoreError
 from whose.knowledge.answers import Answers
@@ -11,6 +12,7 @@ from whose.knowledge.heard import Heard
 from whose.knowledge.learning import Learner
 from whose.knowledge.opted_out import OptedOut
 from whose.knowledge.overruling import Overruling
+from whose.knowledge.searching import Search
 from whose.ontology import times
 from whose.ontology.days import Period
 from whose.ontology.documents import from_json, to_json
@@ -30,6 +32,9 @@ from whose.store.jobs import SOMEBODY
 from whose.store.requests import NOT_KEPT
 from whose.store.store import Store
 
+if TYPE_CHECKING:
+    from whose.reasoning.routines.diary import Diary
+
 _MOST_BELIEFS = 20
 """Kept with one command."""
 _MOST_GOALS = 100
@@ -40,11 +45,18 @@ _log = logging.getLogger(__name__)
 
 
 class Talking:
-    def __init__(self, store: Store, learner: Learner, overruling: Overruling, answers: Answers) -> None:
+    def __init__(
+        self,
+        store: Store,
+        learner: Learner,
+        overruling: Overruling,
+        answers: Answers,
+        diary: Callable[[str, Milliseconds], "Diary"],
+    ) -> None:
         self._store, self._learner, self._overruling, self._answers = store, learner, overruling, answers
         self._talks = {key: Conversation.from_json(saved) for key, saved in conversations.take(store.folder).items()}
         self._lexicon: tuple[object, Lexicon] | None = None
-        self._dispatch = Dispatch(store)
+        self._dispatch, self._search, self._diary = Dispatch(store), Search(store, learner), diary
 
     @property
     def lexicon(self) -> Lexicon:
@@ -173,6 +185,8 @@ class Talking:
             why=lambda item: self._answers.why(item).say,
             catch_up=self._learner.catch_up,
             record=self._learner.record,
+            search=self._search,
+            diary=self._diary,
             may_learn=may_learn,
         )
 

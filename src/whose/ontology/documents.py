@@ -9,7 +9,7 @@ from typing import IO, Any, NamedTuple
 from whose.errors import InputError
 from whose.ontology.values import Added, Goal
 
-_LEFT_OUT_IF_EMPTY = {Goal: {"spot", "surface", "position", "pose"}, Added: {"kept", "left_out"}}
+_LEFT_OUT_IF_EMPTY = {Goal: {"spot", "surface", "position", "pose", "look_in", "meet_in"}, Added: {"kept", "left_out"}}
 
 
 class Document(NamedTuple):

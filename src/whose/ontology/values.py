@@ -282,12 +282,16 @@ class Goal:
     from_: str | None = None
     to: str | None = None
     spot: str | None = None
-    """What was said of the destination beyond its name. In JSON, this and the rest are left out if None."""
+    """What was said of the destination beyond its name. In JSON, this and the rest are left out if empty."""
     surface: str | None = None
     position: Point | None = None
     """These two of the item, if its last sighting had them and nothing has been heard of it since."""
     pose: Pose | None = None
     """Where to stand for it."""
+    look_in: list[str] = field(default_factory=list, compare=False)
+    """The places to try for the item, likeliest first, if there are any besides `from_`."""
+    meet_in: list[str] = field(default_factory=list, compare=False)
+    """The same for the person that it leads to, unless that is the speaker."""
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,21 @@
 """Answers to questions."""
 
+from typing import get_args
+
+from whose.ontology.times import Milliseconds
 from whose.ontology.values import Reply, Status
-from whose.query import candidates, features, people, things, wording
+from whose.query import candidates, features, foreseeing, guessing, people, things, wording
 from whose.query.candidates import Candidate
-from whose.query.english.meaning import US, Question
+from whose.query.clock import time_meant
+from whose.query.english.meaning import US, AboutRoutines, Circumstances, Question
 from whose.query.turn import Turn
 
 
 def answer(turn: Turn, question: Question) -> Reply:
     if question.about == "belongings":
         return _belongings(turn, question)
+    if _is_about_a_person(turn, question):
+        return foreseeing.about_a_person(turn, question)
     found = things.meant(turn, question.thing)
     replies = []
     for item in found.items:
@@ -18,14 +24,23 @@ def answer(turn: Turn, question: Question) -> Reply:
             replies.append(Reply("answer", turn.home.why(item.id), answer=item.owners))
         elif question.about in ("owner", "whether"):
             replies.append(_ownership(turn, item, question))
+        elif question.about == "time" and (alone := turn.home.search.standing(item.id).seen_alone) > item.seen_at:
+            replies.append(_last_sight(turn, called, alone))
         elif question.about == "place":
-            replies.append(_whereabouts(turn, item, called))
+            replies.append(_whereabouts(turn, item, called, question.circumstances))
         else:
             replies.append(_last_use(turn, item, called))
     status: Status = "answer" if any(each.status == "answer" for each in replies) else "unknown"
     names = list(dict.fromkeys(name for each in replies for name in each.answer))
     alike = "" if question.about == "reason" else features.said_to_look_alike(found.items)  # A reason says so itself.
     return Reply(status, " ".join(each.say for each in replies) + found.doubt + alike, answer=names)
+
+
+def _is_about_a_person(turn: Turn, question: Question) -> bool:
+    phrase = question.thing
+    if question.about in ("place", "time") and not question.circumstances.during:
+        return people.is_a_person(turn, phrase) and not turn.home.lexicon.called("item", phrase.noun)
+    return question.about in ("place", *get_args(AboutRoutines))
 
 
 def _ownership(turn: Turn, item: Candidate, question: Question) -> Reply:
@@ -41,11 +56,27 @@ def _ownership(turn: Turn, item: Candidate, question: Question) -> Reply:
     return Reply("answer", f"{is_so}." if item.sure else f"I think {is_so}, but I'm not sure.", answer=item.owners)
 
 
-def _whereabouts(turn: Turn, item: Candidate, called: str) -> Reply:
+def _whereabouts(turn: Turn, item: Candidate, called: str, when: Circumstances) -> Reply:
+    search, directory, it = turn.home.search, turn.home.store.directory, guessing.it_or_they(called)
+    if when.after or when.before:
+        turn.fail("unsupported", "I can say where a thing will be at a time, such as at six or in an hour.")
+    lead = search.item(item.id, time_meant(when, turn.now))
+    if when != Circumstances():
+        return foreseeing.at_another_time(turn, search.track_of_item(item.id), lead, called, when, it)
+    known = _last_known(turn, item, called)
+    if not (lead.first and lead.has_moved) or search.standing(item.id).missing_from:
+        return known
+    say = known.say + guessing.by_now(it, lead, directory)
+    return Reply("answer", say, answer=[directory.name_of("place", lead.first)])
+
+
+def _last_known(turn: Turn, item: Candidate, called: str) -> Reply:
     if turn.home.store.handlings.robots and (reported := _as_reported(turn, item, called)):
         return reported
     if item.place and item.placed_at > item.seen_at:
         when = wording.ago(turn.now - item.placed_at)
+        if turn.home.search.standing(item.id).seen_alone >= item.placed_at:
+            return Reply("answer", f"I last saw {called} in {wording.place(item.place)}{when}.", answer=[item.place])
         return Reply(
             "answer",
             f"I was told{when and when + ','} that {called} is in {wording.place(item.place)}.",
@@ -65,9 +96,7 @@ def _whereabouts(turn: Turn, item: Candidate, called: str) -> Reply:
 
 def _as_reported(turn: Turn, item: Candidate, called: str) -> Reply | None:
     """If a robot knows better than the last sighting."""
-    from whose.reasoning.whereabouts import whereabouts
-
-    where, name_of = whereabouts(turn.home.record(item.id)), turn.home.store.directory.name_of
+    where, name_of = turn.home.search.standing(item.id), turn.home.store.directory.name_of
     if where.carried_by:
         return Reply(
             "answer", f"{wording.person(where.carried_by, None)} is carrying {called}.", answer=[where.carried_by]
@@ -90,8 +119,16 @@ def _last_use(turn: Turn, item: Candidate, called: str) -> Reply:
     if item.holder is None:
         return Reply("unknown", f"I haven't seen anyone with {item.name} yet.")
     turn.talk.person = turn.home.store.directory.id_for("person", item.holder)
-    when = f"at {wording.clock(item.seen_at)} on {wording.date(item.seen_at)}{wording.ago(turn.now - item.seen_at)}"
+    when = _at(item.seen_at, turn.now)
     return Reply("answer", f"I last saw {called} with {turn.called(item.holder)} {when}.", answer=[item.holder])
+
+
+def _last_sight(turn: Turn, called: str, time: Milliseconds) -> Reply:
+    return Reply("answer", f"I last saw {called} with nobody {_at(time, turn.now)}.")
+
+
+def _at(time: Milliseconds, now: Milliseconds) -> str:
+    return f"at {wording.clock(time)} on {wording.date(time)}{wording.ago(now - time)}"
 
 
 def _belongings(turn: Turn, question: Question) -> Reply:

@@ -86,6 +86,10 @@ def is_medicine(turn: Turn, item: Candidate) -> bool:
     return not _MEDICINES.isdisjoint(item.words)
 
 
+def names_medicine(words: str) -> bool:
+    return not _MEDICINES.isdisjoint(as_words(words).split())
+
+
 def named(items: Sequence[Candidate]) -> str:
     return wording.listing([item.name for item in items])
 

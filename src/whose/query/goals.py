@@ -1,7 +1,7 @@
 """From a step to goals for the planner, within the house rules."""
 
 from whose.ontology.values import Goal, Reply
-from whose.query import candidates, features, people, things, wording
+from whose.query import candidates, features, people, seeking, things, wording
 from whose.query.approaches import said_source, with_approach
 from whose.query.candidates import Candidate
 from whose.query.english.meaning import ME, THERE, US, Phrase, Step
@@ -15,10 +15,14 @@ def carry_out(turn: Turn, step: Step) -> Reply:
         return _going(turn, step)
     if step.action == "follow":
         followed = people.person(turn, step.things[0]._replace(places=()))
-        return Reply("goal", f"Following {turn.called(followed.name)}.", goals=[Goal("follow", None, to=followed.name)])
+        return _to_a_person(
+            turn, f"Following {turn.called(followed.name)}.", [Goal("follow", None, to=followed.name)], followed
+        )
     if step.action == "find" and len(step.things) == 1 and people.is_a_person(turn, step.things[0]):
         sought = people.person(turn, step.things[0]._replace(places=()))
-        return Reply("goal", f"Looking for {turn.called(sought.name)}.", goals=[Goal("find", None, to=sought.name)])
+        return _to_a_person(
+            turn, f"Looking for {turn.called(sought.name)}.", [Goal("find", None, to=sought.name)], sought
+        )
     return _with_things(turn, step)
 
 
@@ -32,7 +36,10 @@ def _going(turn: Turn, step: Step) -> Reply:
     stops = [*(people.destination(turn, each) for each in step.via), people.destination(turn, step.to or ME)]
     goals = [Goal("go", None, to=stop.name, spot=None if is_all else step.spot) for stop, is_all in stops]
     turn.home.for_places.update(goal for goal, (stop, _) in zip(goals, stops, strict=True) if stop.kind == "place")
-    return Reply("goal", f"Going to {', then to '.join(_spoken(turn, stop) for stop, _ in stops)}.", goals=goals)
+    last = _to_a_person(
+        turn, f"Going to {', then to '.join(_spoken(turn, stop) for stop, _ in stops)}.", goals[-1:], stops[-1][0]
+    )
+    return Reply("goal", last.say, goals=[*goals[:-1], *last.goals])
 
 
 def _with_things(turn: Turn, step: Step) -> Reply:
@@ -47,15 +54,19 @@ def _with_things(turn: Turn, step: Step) -> Reply:
     verb = "Looking for" if step.action == "find" else "Getting"
 
     goals, parts, doubts = [], [], ""
-    for found in [things.meant(turn, phrase, taker=taker) for phrase in phrases]:
+    for phrase, found in [(phrase, things.meant(turn, phrase, taker=taker)) for phrase in phrases]:
         for item in found.items if step.action != "find" else ():
             _check_the_rules(turn, item, destination)
             if not found.is_named:
                 _check_medicine(turn, item, taker)
-        theirs = [
-            with_approach(turn.home.store, item.id, Goal(step.action, item.name, item.place, to_name, spot))
-            for item in found.items
-        ]
+        theirs = []
+        for item in found.items:
+            goal = Goal(step.action, item.name, item.place, to_name, spot)
+            goal, guess = seeking.with_item(
+                turn, goal, item.id, phrase, found.called if found.items == [item] else item.name
+            )
+            theirs.append(with_approach(turn.home.store, item.id, goal))
+            doubts += guess
         goals += theirs
         places = [place for place in dict.fromkeys(map(said_source, theirs)) if place]
         preposition = "from" if step.action != "find" else "on" if theirs and theirs[0].surface else "in"
@@ -69,7 +80,13 @@ def _with_things(turn: Turn, step: Step) -> Reply:
         say += f", to {'put in' if step.action == 'put' else 'take to'} {wording.place(destination.name)}"
     elif destination and destination != turn.speaker:
         say += f" for {turn.called(destination.name)}"
-    return Reply("goal", f"{say}.{doubts}", goals=list(dict.fromkeys(goals)))
+    return _to_a_person(turn, f"{say}.{doubts}", list(dict.fromkeys(goals)), destination)
+
+
+def _to_a_person(turn: Turn, say: str, goals: list[Goal], person: Entity | None) -> Reply:
+    """With where to look for them, if the goals lead to one."""
+    goals, where = seeking.with_person(turn, goals, person)
+    return Reply("goal", say + where, goals=goals)
 
 
 def _lies_at(turn: Turn, phrase: Phrase, where: Phrase) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from whose.ontology.categories import Vocabulary
 from whose.ontology.names import Kind
@@ -10,10 +10,14 @@ from whose.ontology.times import Milliseconds
 from whose.ontology.values import Goal, ItemRecord, Reply, Status
 from whose.query import wording
 from whose.query.conversation import Asked, Conversation, Request
+from whose.query.guessing import Searching
 from whose.query.lexicon import Lexicon
 from whose.query.patterns import Pattern
 from whose.store.directory import Entity
 from whose.store.store import Store
+
+if TYPE_CHECKING:
+    from whose.reasoning.routines.diary import Diary
 
 SPEAKER = "the speaker"
 """The key of "Who is asking?"."""
@@ -31,6 +35,9 @@ class Home:
     why: Callable[[str], str]
     catch_up: Callable[[], None]
     record: Callable[[str], ItemRecord]
+    search: Searching
+    diary: Callable[[str, Milliseconds], "Diary"]
+    """Takes a person."""
     may_learn: bool = True
     """If not, no sentence stores, changes or takes back anything."""
     considered: dict[str, None] = field(default_factory=dict)

@@ -1,5 +1,7 @@
 """Where each item and person has been, held or not, and what each person did. All are given by their ids."""
 
+from collections.abc import Sequence
+
 from whose.ontology.days import ALWAYS, WEEK, Span
 from whose.ontology.stays import Stay, Subject, in_turn
 from whose.ontology.times import Milliseconds
@@ -26,12 +28,18 @@ class Timelines:
         ]
         return in_turn(_of_newest_weeks([*alone, *held], weeks), GAP)
 
-    def of_person(self, person: str, weeks: int, until: Milliseconds | None = None) -> list[Stay]:
-        """Those with a place, chosen as for an item. A hold counts for the minutes up to the last place it names."""
+    def of_person(
+        self, person: str, weeks: int, until: Milliseconds | None = None, items: Sequence[str] | None = None
+    ) -> list[Stay]:
+        """Those with a place, chosen as for an item. A hold counts for the minutes up to the last place it names.
+
+        With `items`, only the holds of those count.
+        """
         nodes = self._stays.newest(Subject("person", person), weeks, until)
         stays = [node.as_stay()._replace(activity="") for node in nodes if node.report.place]
-        for (item,) in self._graph.select(f"SELECT ?item {{ ?item whose:seenWith {rdf.node('person', person)} }}"):
-            for use in self._uses.newest(rdf.id_of(item), weeks, until):
+        had = f"SELECT ?item {{ ?item whose:seenWith {rdf.node('person', person)} }}"
+        for item in items or (rdf.id_of(iri) for (iri,) in self._graph.select(had)):
+            for use in self._uses.newest(item, weeks, until):
                 if use.person == person and use.placed and use.placed[0] <= use.end:
                     time, place = use.placed
                     stays.append(Stay(max(use.start, time - GAP), time, place))

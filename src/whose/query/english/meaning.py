@@ -88,11 +88,34 @@ class Step(NamedTuple):
         return {name: value for name, value in fields.items() if value}
 
 
+class Circumstances(NamedTuple):
+    """When, in a question about routines or whereabouts."""
+
+    usually: bool = False
+    next: bool = False
+    clock: Milliseconds | None = None
+    """Since midnight."""
+    spread: Milliseconds = 0
+    """To either side of `clock`, for a part of the day."""
+    may_be_pm: bool = False
+    wait: Milliseconds | None = None
+    tomorrow: bool = False
+    weekend: bool | None = None
+    after: str = ""
+    before: str = ""
+    during: str = ""
+    """These three are the words for an activity."""
+
+
+AboutRoutines = Literal["doing", "needs", "start", "length"]
+
+
 class Question(NamedTuple):
-    about: Literal["owner", "whether", "belongings", "place", "holder", "time", "reason"]
+    about: Literal["owner", "whether", "belongings", "place", "holder", "time", "reason"] | AboutRoutines
     thing: Phrase
     owners: tuple[Phrase, ...] = ()
     """For `whether`: is it theirs? With none: is it shared?"""
+    circumstances: Circumstances = Circumstances()
 
 
 class Claim(NamedTuple):

@@ -5,6 +5,7 @@ from typing import Any
 
 from whose.ontology.categories import ROOT
 from whose.query.english.meaning import IT, Phrase, Question
+from whose.query.english.routines import ROUTINES
 from whose.query.english.templates import Template
 from whose.query.english.words import KIN
 
@@ -46,6 +47,7 @@ def _in_general(thing: Phrase) -> Question | None:
 
 
 QUESTIONS: list[Template] = [
+    *ROUTINES,
     (f"whose|who_is <noun> {_BE} <thing>", _whose),
     (f"whose <noun> {_BE} in|on|by <noun>", lambda kind, place: _whose(kind, IT._replace(places=(place,)))),
     ("who is <thing>", lambda thing: None if thing.is_bare or thing.noun in KIN else Question("owner", thing)),

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any
 
-from whose.query.english import adjuncts, phrases
+from whose.query.english import adjuncts, circumstances, phrases
 from whose.query.english.meaning import Clause
 from whose.query.english.tokens import Cursor
 
@@ -17,6 +17,10 @@ _SLOTS: dict[str, Callable[[Cursor], Any]] = {
     "<noun>": phrases.noun_phrase,
     "<owners>": phrases.owners,
     "<people>": phrases.people,
+    "<someone>": circumstances.someone,
+    "<someones>": circumstances.someones,
+    "<activity>": circumstances.activity,
+    "<when>": circumstances.circumstances,
 }
 
 

@@ -87,8 +87,10 @@ def _place(cursor: Cursor) -> Phrase | None:
 
 @phrases.attempt
 def _length(cursor: Cursor) -> Milliseconds | None:
-    if not cursor.take("for [the_next|another]"):
-        return None
+    return stretch_of_time(cursor) if cursor.take("for [the_next|another]") else None
+
+
+def stretch_of_time(cursor: Cursor) -> Milliseconds | None:
     if cursor.take("half_an_hour|a_half_hour|half_hour"):
         return 30 * MINUTE
     if cursor.take("[a] quarter of an hour"):

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import kglite
 
 from whose.errors import InputError
-from whose.store import parts
+from whose.store import forecast_graph, parts
 from whose.store.property_graph import CYCLE_EDGE, EDGES, PROPERTIES, Edge, Node, Part, View
 from whose.store.sandbox import reach
 from whose.store.sandbox.jobs import Cypher, Result
@@ -33,6 +33,7 @@ class CypherGraph:
 
     def follow(self, snapshot: SnapshotReader, touched: list[str], query: Cypher) -> None:
         view = View(snapshot, lambda: snapshot)
+        self._drop_forecasts()
         if parts.HOME in touched:
             self._replace_home(view.read(parts.HOME))
         self._stale |= set(touched) - {parts.HOME}
@@ -46,6 +47,9 @@ class CypherGraph:
         while some := list(islice(names, _PARTS_AT_ONCE)):
             self._replace([view.read(name) for name in some])
         self._stale -= scopes
+        if reach.names_forecasts(query):
+            self._has_forecasts, forecasts = True, forecast_graph.as_part(snapshot)
+            self._add(forecasts.nodes, forecasts.edges)
 
     def run(self, job: Cypher) -> bytes:
         _check(job.query)
@@ -70,7 +74,16 @@ class CypherGraph:
         self._stale = {parts.EPISODES, parts.STAYS, parts.CYCLES}
         self._held: dict[str, list[str]] = {}
         """By part: the IRIs of its nodes, or for a cycle what its edges call it."""
-        self._home = Part(parts.HOME)
+        self._home, self._has_forecasts = Part(parts.HOME), False
+
+    def _drop_forecasts(self) -> None:
+        """They are there only for the query that names them."""
+        if self._has_forecasts:
+            for kind, (source, _) in forecast_graph.EDGES.items():
+                self._graph.cypher(f"MATCH (:{source})-[edge:{kind}]->() DELETE edge")
+            for label in forecast_graph.LABELS:
+                self._graph.cypher(f"MATCH (node:{label}) DETACH DELETE node")
+        self._has_forecasts = False
 
     def _replace_home(self, home: Part) -> None:
         if not {node.iri for node in self._home.nodes} <= {node.iri for node in home.nodes}:
@@ -101,13 +114,15 @@ class CypherGraph:
         for label, theirs in rows.items():
             # Naming every property removes those that are gone, and declares those that no node has yet.
             # A node that is given no name would get one made up.
-            values = ", ".join(f"node.{name} = row.{name}" for name in {"iri", "name", *PROPERTIES[label]})
+            values = ", ".join(
+                f"node.{name} = row.{name}" for name in {"iri", "name", *(PROPERTIES | forecast_graph.LABELS)[label]}
+            )
             self._each(theirs, f"MERGE (node:{label} {{id: row.iri}}) SET {values}")
         rows.clear()
         for edge in edges:
             rows[edge.type].append(edge._asdict())
         for kind, theirs in rows.items():
-            source, target = EDGES[kind]
+            source, target = (EDGES | forecast_graph.EDGES)[kind]
             ends = f"(a:{source} {{id: row.source}}), (b:{target} {{id: row.target}})"
             self._each(theirs, f"MATCH {ends} CREATE (a)-[edge:{kind}]->(b) SET edge += row.properties")
 

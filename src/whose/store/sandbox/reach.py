@@ -5,6 +5,7 @@ Each answer errs on the safe side.
 
 import re
 
+from whose.store import forecast_graph
 from whose.store.property_graph import CYCLE_EDGE, EPISODE_EDGES, STAY_EDGES
 from whose.store.sandbox.jobs import Cypher, Sparql
 
@@ -28,18 +29,26 @@ _NOT_A_LONE_NODE = re.compile(
 _CLOCK_OR_CHANCE = re.compile(r"(?i)now|rand|uuid|bnode|date|time|today|shuffle|\\u")
 _EPISODES = re.compile(rf"Episode|[:|]\s*(?:{'|'.join(EPISODE_EDGES)})\b")
 _STAYS = re.compile(rf"Stay|[:|]\s*(?:{'|'.join(STAY_EDGES)})\b")
+_FORECASTS = re.compile("|".join(["foresight", "Forecast", *forecast_graph.LABELS, *forecast_graph.EDGES]))
+_ONLY_FORECASTS = re.compile(rf"(?i:graph|from)\s+{forecast_graph.NAME}\b")
+
+
+def names_forecasts(job: Sparql | Cypher) -> bool:
+    """They change with the clock, so they are made only for a query that names one of their terms."""
+    graphs = (*job.default_graphs, *job.named_graphs) if isinstance(job, Sparql) else ()
+    return any(map(_FORECASTS.search, (job.query, *graphs)))
 
 
 def may_read_cycles(job: Sparql | Cypher) -> bool:
     if isinstance(job, Sparql):
         names_one = any(name.startswith("urn:whose:") for name in (*job.default_graphs, *job.named_graphs))
-        return names_one or bool(re.search(r"(?i)graph|from|\\u", job.query))
+        return names_one or bool(re.search(r"(?i)graph|from|\\u", _ONLY_FORECASTS.sub("", job.query)))
     return CYCLE_EDGE in job.query or bool(_ANY_EDGE.search(syntax(job.query)))
 
 
 def is_repeatable(job: Sparql | Cypher) -> bool:
     """Whether the same record gives the same result. The cycles may be made again with no change to the record."""
-    return not (_CLOCK_OR_CHANCE.search(job.query) or may_read_cycles(job))
+    return not (_CLOCK_OR_CHANCE.search(job.query) or may_read_cycles(job) or names_forecasts(job))
 
 
 def may_read_episodes(cypher: str) -> bool:

@@ -14,11 +14,12 @@ from urllib.parse import quote
 
 import pytest
 
-from whose import KnowledgeBase
+from whose import KnowledgeBase, Service, Settings
 from whose.adapters import neo4j as adapter
 from whose.adapters.neo4j import Destination, Replica
 from whose.errors import AccessError, InputError, ModelError, StoreError, UnreachableError
 from whose.knowledge import mirroring
+from whose.knowledge.checkup import servers
 from whose.knowledge.mirroring import Mirroring
 
 import bolt_server
@@ -461,3 +462,17 @@ def test_serve_keeps_it_in_step(kb, database, tmp_path):
         guest.forget("cy")
         expected = view(guest)
     assert database.graph() == expected
+
+
+@only_on_our_server
+def test_the_login_may_come_from_the_settings(kb, database, tmp_path, monkeypatch):
+    login = {key: os.environ[f"NEO4J_{key.upper()}"] for key in ("username", "password", "database")}
+    for key in login:
+        monkeypatch.delenv(f"NEO4J_{key.upper()}")
+    written = {"url": f"{database.uri}#{database.home}", **login}
+    (tmp_path / "settings.toml").write_text("".join(f"neo4j.{key} = '{value}'\n" for key, value in written.items()))
+    settings = Settings(tmp_path / "settings.toml")
+    assert [finding.status for finding in servers.neo4j(settings)] == ["ok"]
+    with Service(kb, **settings.service(port=0)):
+        pass
+    assert database.graph() == view(kb)

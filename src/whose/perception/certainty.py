@@ -7,10 +7,10 @@ from whose.perception.colours import drabness, entropy
 from whose.perception.geometry import Floats, unit
 from whose.perception.surveys import Something
 
-_FOR_THE_PLAIN, _FOR_THE_MARKED = (0.6, 0.97), (1.1, 1.3)
+_FOR_THE_PLAIN, _FOR_THE_MARKED = (0.55, 0.92), (1.1, 1.4)
 """Distances of `Likeness`: if the item is known from such a camera as this, and if from cleaner photos."""
 _DRAB, _OF_ONE_COLOUR = 0.65, 2.2
-_AS_GRAINY, _CLEANER = 0.05, 0.13
+_AS_GRAINY, _CLEANER = 0.04, 0.12
 
 
 def sure_within(thing: Something, distance: float, known: Floats, embedder: Embedder) -> float:
@@ -19,8 +19,10 @@ def sure_within(thing: Something, distance: float, known: Floats, embedder: Embe
     A camera's grain moves every thing away from an item that was enrolled from clean photos, a stranger's thing too.
     So the limit grows with how much of the difference goes when the grain is smoothed away.
     """
-    strictest, loosest = _FOR_THE_PLAIN if _is_plain(np.vstack([known, thing.view])) else _FOR_THE_MARKED
-    if not strictest < distance <= loosest:
+    # Fingers add a colour to some of the known views.
+    is_plain = 2 * sum(map(_is_plain, known)) >= len(known)
+    strictest, loosest = _FOR_THE_PLAIN if is_plain else _FOR_THE_MARKED
+    if not strictest < distance <= loosest or (_is_plain(thing.view) and not is_plain):
         return strictest
     (smoothed,) = embedder.views([thing.cutout.smoothed()])
     differences = thing.view[FORM] - known[:, FORM]
@@ -29,7 +31,6 @@ def sure_within(thing: Something, distance: float, known: Floats, embedder: Embe
     return float(np.interp(by_grain, (_AS_GRAINY, _CLEANER), (strictest, loosest)))
 
 
-def _is_plain(views: Floats) -> bool:
-    """By the plainer of the views, as fingers add a colour."""
-    colours = views[:, None, COLOUR]
-    return bool(np.mean([drabness(each) > _DRAB and entropy(each) < _OF_ONE_COLOUR for each in colours]) >= 0.4)
+def _is_plain(view: Floats) -> bool:
+    colours = view[None, COLOUR]
+    return drabness(colours) > _DRAB and entropy(colours) < _OF_ONE_COLOUR

@@ -55,16 +55,17 @@ def pick(wanted: Wanted, things: Sequence[InView]) -> Pick:
     nearness = [min(each.distances.get(item, math.inf) for item in family) for each in things]
     could_be = _without_the_taken([_could_be(each, family) for each in things], things, family)
     ranked = sorted((n for n, items in enumerate(could_be) if wanted.item in items), key=nearness.__getitem__)
-    candidates = {n: could_be[n] for n in ranked}
     sure = [n for n in ranked if nearness[n] <= things[n].sure_within and {*could_be[n]} <= {*family}]
-    # A thing that comes near the best may be a twin that was never enrolled.
-    leaders = [n for n in ranked if n in sure or _CLEAR_LEAD * nearness[n] <= nearness[ranked[0]]]
-    if not wanted.twins and len(sure) == 1 and leaders == sure:
+    if len(sure) >= len(family):
+        # All are accounted for. Another thing that comes as near may still be a twin that was never enrolled.
+        ranked = [n for n in ranked if n in sure or _CLEAR_LEAD * nearness[n] <= nearness[sure[len(family) - 1]]]
+    candidates = {n: could_be[n] for n in ranked}
+    if not wanted.twins and len(sure) == len(ranked) == 1:
         return Pick(candidates, sure[0], "looks")
 
     # Twins may show unlike sides, so none has to lead.
-    contenders = ranked if wanted.twins else leaders
-    likely = [n for n in contenders if n in sure or (nearness[n] <= _LIKELY and could_be[n][0] in family)]
+    leaders = (n for n in ranked if wanted.twins or _CLEAR_LEAD * nearness[n] <= nearness[ranked[0]])
+    likely = [n for n in leaders if n in sure or (nearness[n] <= _LIKELY and could_be[n][0] in family)]
     told = _told_by_clues(wanted, {n: things[n] for n in ranked}, likely)
     if wanted.item in told:
         return Pick(candidates, *told[wanted.item])

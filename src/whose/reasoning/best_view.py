@@ -26,6 +26,8 @@ def best_view(
 
     `only_in_rooms` keeps it within the rooms that have outlines, for a home with a private place that has none.
     """
+    if not (isinstance(person, Pose) and len(robot) == 2):
+        raise InputError("give the person as whose.Pose(x, y, yaw), and the robot as its x and y")
     if not all(abs(value) < _FURTHEST for value in (person.x, person.y, person.yaw, *robot)):
         raise InputError("the person or the robot is on no map; give x and y in metres, and the heading in radians")
     if not (grid := layout.grid):
@@ -41,7 +43,7 @@ def best_view(
 
     metres_to = grid.travel_from(robot, layout.radius, barred=is_barred)
     obstacles = [*closed, *layout.furniture]
-    best = BestView(None, "There is nowhere to drive to from which their face can be seen.")
+    best = BestView(None, "From where it is, the robot can reach no spot that shows their face.")
     for quality, spot in sorted(_spots(person), reverse=True):
         # The drive is never shorter than the straight line, and finding its length is what takes time.
         if _utility(quality, math.dist(robot, spot)) <= best.utility or not grid.is_free(spot, layout.radius):

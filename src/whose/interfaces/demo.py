@@ -3,8 +3,10 @@
 import io
 import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 
+import whose
 from whose import KnowledgeBase
 from whose.adapters.generated import write_household_log
 from whose.interfaces import display
@@ -38,3 +40,17 @@ def story() -> Iterator[str]:
         yield f"\nThe query that was run for {speaker.title()}'s {sentence!r}:\n"
         yield f"{kb.ask(sentence, speaker=speaker).sparql}"
     yield "\nNothing was kept. For your own home, see `whose watch --help` and `whose ingest --help`."
+    yield "To see it as the family does: whose demo --open"
+
+
+@contextmanager
+def served_household() -> Iterator["whose.Service"]:
+    """With a token of its own: that of a real home must not be handed to a demo's browser."""
+    from whose.interfaces.http.static_files import FOLDER
+    from whose.knowledge.page.demo_home import furnish
+    from whose.store.tokens import new_token
+
+    with tempfile.TemporaryDirectory() as folder, KnowledgeBase(folder, create=True) as kb:
+        furnish(kb, FOLDER / "drawings")
+        with whose.Service(kb, token=new_token()) as service:
+            yield service

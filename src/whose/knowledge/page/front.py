@@ -1,0 +1,122 @@
+"""The page's operations. They are for our own page alone, so they may change with it."""
+
+import io
+import time
+from typing import TYPE_CHECKING, Literal
+
+from whose.errors import InputError
+from whose.knowledge.operations import Front, operation
+from whose.knowledge.page import stories, uploads
+from whose.knowledge.page.camera_views import camera_views
+from whose.knowledge.page.deeds import Deeds
+from whose.knowledge.page.overview import overview
+from whose.knowledge.page.values import CameraView, Cycles, Deed, Enrolled, Overview, Story
+from whose.knowledge.registry import Registry
+from whose.ontology.documents import Document
+from whose.ontology.snaps import Subject
+from whose.ontology.values import optional_name
+from whose.store.remarks import About
+
+if TYPE_CHECKING:
+    from whose.knowledge.base import KnowledgeBase
+
+MOST_ROWS = 5000
+_DEEDS_SHOWN = 100
+_ONLY_BY_NAME = "With no photos, the camera cannot recognise them yet. You can add some at any time."
+
+
+class Page(Front):
+    def __init__(self, kb: "KnowledgeBase") -> None:
+        super().__init__(kb._link)
+        self._kb = kb
+
+    @operation("reads", public=False)
+    def revision(self) -> str:
+        """It differs whenever anything that the page shows may have changed."""
+        with self._turn(learned=False) as home:
+            store = home.store
+            return f"{id(home)} {store.graph.revision} {store.pictures.writes} {store.remarks.writes}"
+
+    @operation("reads", public=False)
+    def overview(self) -> Overview:
+        with self._turn() as home:
+            return overview(home)
+
+    @operation("reads", public=False)
+    def story(self, item: str) -> Story:
+        with self._turn() as home:
+            return stories.story(home, item)
+
+    @operation("reads", public=False, slow=True)
+    def item_cycles(self, item: str) -> Cycles:
+        """In many short turns, as the first call reads the whole record."""
+        while True:
+            with self._turn() as home:
+                if (cycles := home.recount.cycles_if_soon()) is not None:
+                    return stories.cycles_of(home, item, cycles)
+            time.sleep(0.001)  # Or this thread would get the lock straight back.
+
+    @operation("reads", public=False)
+    def matrix(self, items: list[str]) -> dict[str, dict[str, int]]:
+        if len(items) > MOST_ROWS:
+            raise InputError(f"that is {len(items):,} items; ask for at most {MOST_ROWS:,} at a time")
+        with self._turn() as home:
+            return stories.turns_by_person(home, items)
+
+    @operation("reads", public=False)
+    def picture(self, number: int) -> Document:
+        return self._picture(number, personal=False)
+
+    # It may be of a face, so a token that only reads is not enough.
+    @operation("writes", public=False)
+    def personal_picture(self, number: int) -> Document:
+        return self._picture(number, personal=True)
+
+    @operation("reads", public=False)
+    def deeds(self) -> list[Deed]:
+        with self._turn(learned=False) as home:
+            return Deeds(home).newest(_DEEDS_SHOWN)
+
+    @operation("writes", public=False)
+    def give_name(self, kind: Subject, old: str, new: str) -> Deed:
+        """A `rename` that can be undone."""
+        with self._turn() as home:
+            return Deeds(home).rename(kind, old, new)
+
+    @operation("writes", public=False)
+    def pass_over(
+        self, gist: Literal["skipped", "different"], about: About, subject: str, other: str | None = None
+    ) -> Deed:
+        """Answer a check in a way that changes no belief, so that it is not asked again."""
+        with self._turn(learned=False) as home:
+            return Deeds(home).pass_over(gist, about, subject, other)
+
+    @operation("writes", public=False)
+    def undo_remark(self, number: int) -> None:
+        with self._turn() as home:
+            Deeds(home).undo_remark(number)
+
+    # It may merge people and takes the service's own processor, so a camera's token is not enough.
+    @operation("writes", public=False, slow=True)
+    def enroll_sent(self, name: str, photos: list[bytes], category: str | None = None) -> Enrolled:
+        """A person, or with a category an item. With no photos, only the name is learned."""
+        category = optional_name(category, "category") or None
+        kind: Subject = "item" if category else "person"
+        notes = uploads.enroll(self._kb, name, photos, category) if photos else [_ONLY_BY_NAME]
+        return Enrolled(kind, Registry(self._link).introduce(kind, name, category), notes)
+
+    def cameras(self, overlays: bool) -> list[CameraView]:
+        """Those of this program, or else of the one that has the home open."""
+        here = camera_views(self._link.live, overlays)
+        return here if here or self._link.owns else self._owners_cameras(overlays)
+
+    @operation("writes", public=False, slow=True)
+    def _owners_cameras(self, overlays: bool) -> list[CameraView]:
+        return camera_views(self._link.live, overlays)
+
+    def _picture(self, number: int, *, personal: bool) -> Document:
+        with self._turn(learned=False) as home:
+            found = home.store.pictures.read(number, personal=personal) if 0 < number < 2**63 else None
+        if not found:
+            raise InputError(f"there is no picture {number} any more; read the overview again")
+        return Document(found[0], io.BytesIO(found[1]))

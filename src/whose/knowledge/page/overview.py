@@ -1,0 +1,75 @@
+"""Everybody and everything in the home, at a glance."""
+
+from typing import Literal
+
+from whose.knowledge.home import Home
+from whose.knowledge.page.checks import checks
+from whose.knowledge.page.values import Overview, Person, Shown, Thing, Where
+from whose.ontology.days import local
+from whose.ontology.names import is_made_up, name_key
+from whose.ontology.values import SURE, Guess
+from whose.query import wording
+from whose.store import rdf
+from whose.store.store import Store
+
+_LIKELY = 0.6
+
+
+def overview(home: Home) -> Overview:
+    store, roles = home.store, home.learner.roles()
+    pictures = {
+        subject: [Shown(each.number, bool(each.is_personal)) for each in its]
+        for subject, its in store.pictures.by_subject().items()
+    }
+    people = [
+        Person(
+            each.id,
+            wording.person(each.name, None),
+            not is_made_up(each.name),
+            roles.get(each.id, "resident"),
+            pictures.get(("person", each.id), []),
+        )
+        for each in store.directory.all("person")
+    ]
+    wheres = store.remembered(Where, lambda: _wheres(store))
+    things = [
+        Thing(
+            item,
+            store.directory.name_of("item", item),
+            category,
+            [guess.owner] if guess.owner else list(guess.sharers),
+            guess.shared,
+            guess.weight,
+            _certainty(guess),
+            wheres.get(item, Where()),
+            pictures.get(("item", item), []),
+        )
+        for item, (category, guess) in store.beliefs.owners.items()
+    ]
+    people.sort(key=lambda each: (not each.is_named, each.role != "resident", name_key(each.name)))
+    things.sort(key=lambda each: (each.category, len(each.name), each.name))
+    return Overview(people, things, checks(home), home.privacy.state(), store.pictures.are_kept)
+
+
+def _certainty(guess: Guess) -> Literal["told", "sure", "likely", "unsure", "disputed", "unknown"]:
+    if guess.disputed_by:
+        return "disputed"
+    if guess.weight >= SURE:
+        return "told" if guess.stated else "sure"
+    return "likely" if guess.weight >= _LIKELY else "unsure" if guess.weight else "unknown"
+
+
+def _wheres(store: Store) -> dict[str, Where]:
+    def by_item(name: str) -> dict[str, str]:
+        return {rdf.id_of(it): value for it, value in store.graph.select(f"SELECT ?it ?is {{ ?it whose:{name} ?is }}")}
+
+    places, times = store.beliefs.places, by_item("lastSeenAt") | by_item("placedAt")
+    holders = by_item("carriedBy") | {item: rdf.id_of(person) for item, person in by_item("handedTo").items()}
+    return {
+        item: Where(
+            wording.place(store.directory.name_of("place", places[item])) if item in places else None,
+            local(rdf.read_date_time(times[item])) if item in times else None,
+            holders.get(item),
+        )
+        for item in {*places, *times, *holders}
+    }

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -35,6 +36,10 @@ os.execv(sys.argv[1], sys.argv[1:])
 """
 
 
+def state_of(role):
+    return next((each["state"], each["advice"]) for each in command_json("models") if each["role"] == role)
+
+
 def test_a_robot_with_no_network_watches_with_the_models_that_were_carried_over(models, tmp_path, monkeypatch):
     monkeypatch.setenv("WHOSE_RUNTIME", "openvino")
     monkeypatch.setenv("WHOSE_FACE_MODEL", models.faces)
@@ -59,13 +64,20 @@ def test_a_robot_with_no_network_watches_with_the_models_that_were_carried_over(
     assert list(user.rglob("*.xml")) == []
     with whose.KnowledgeBase(robot / "home") as kb:
         assert len(kb.sparql("SELECT * { ?somebody a whose:Person }")) > 0
+
+    monkeypatch.setenv("WHOSE_MODELS", str(robot / "models"))
+    (copy,) = command_json("models", "fetch", "embedder", "--to", robot / "models/again")
+    with Path(copy["path"], "model.safetensors").open("r+b") as weights:
+        weights.write(b"trained again")
+    monkeypatch.setenv("WHOSE_MODELS", str(robot / "models/again"))
+    assert (copy["state"], state_of("embedder")[0]) == ("ready", "not converted")
     shutil.rmtree(robot / "models")
 
 
 def test_a_model_that_is_not_there_says_what_to_do(tmp_path, monkeypatch):
-    def state_of(role):
-        return next((each["state"], each["advice"]) for each in command_json("models") if each["role"] == role)
-
+    monkeypatch.setenv("WHOSE_DETECTOR", "typo.py:detect")
+    assert state_of("detector") == ("missing", "there is no typo.py; correct WHOSE_DETECTOR")
+    monkeypatch.delenv("WHOSE_DETECTOR")
     monkeypatch.setenv("WHOSE_EMBEDDER", "nobody/nothing")
     assert state_of("embedder") == ("not downloaded", "while there is a network, run: whose models fetch")
     monkeypatch.setenv("WHOSE_MODELS", str(tmp_path))

@@ -54,17 +54,18 @@ def fetch(models: Models, wanted: Sequence[str] = (), to: str | os.PathLike[str]
         raise ModelError(f"the core needs no model. To see, {how_to_install('vision')}")
     if not roles:
         raise InputError(f"no model is set for {' or '.join(wanted)}; name one in the settings")
+    before = models
     if to is not None:
         names = {role: name for role in ROLES if (name := models.hub_name(role))}
         models = replace(models, **names, folder=os.fspath(to))
-    return [_fetched(models, role) for role in roles]
+    return [_fetched(models, role, before) for role in roles]
 
 
-def _fetched(models: Models, role: str) -> Model:
+def _fetched(models: Models, role: str, before: Models) -> Model:
     try:
         with needing(ROLES[role].extra):
             if models.folder and (name := models.hub_name(role)):
-                _bring(role, name, Path(getattr(models, role)))
+                _bring(role, name, Path(getattr(models, role)), Path(getattr(before, role)))
             loaded = pkgutil.resolve_name(ROLES[role].loader)(getattr(models, role))
             if role == "embedder":
                 from whose.perception.watcher import warm_up
@@ -75,11 +76,13 @@ def _fetched(models: Models, role: str) -> Model:
     return _found(models, role)
 
 
-def _bring(role: str, name: str, to: Path) -> None:
-    """By way of the hub's cache, so that nothing is downloaded or converted twice. It arrives whole or not at all."""
+def _bring(role: str, name: str, to: Path, earlier: Path) -> None:
+    """From its `earlier` folder, or else by way of the hub's cache, so that no work is done twice."""
     source = to
     try:
-        if not _is_whole(role, to):
+        if earlier != to and earlier.is_absolute() and _is_whole(role, earlier):
+            shutil.copytree(earlier, to, dirs_exist_ok=True)
+        elif not _is_whole(role, to):
             repository, files = on_the_hub(role, name)
             source = model_folder(repository, files, VARIABLES[role])
             _log.info("Copying %s to %s.", name, to)
@@ -107,16 +110,18 @@ def _found(models: Models, role: str) -> Model:
     try:
         with needing(extra):
             if role == "detector" and (callable(setting) or _is_a_function(setting)):
-                return model
+                return _own_detector(model, setting)
             path = downloaded(*on_the_hub(role, setting)) if hub_name == setting else Path(setting).expanduser()
             if path is None:
                 return replace(model, state="not downloaded", advice=_FETCH)
             if not _is_whole(role, path) and hub_name != setting:
-                raise no_such_model(setting, VARIABLES[role])
+                return replace(model, state="missing", advice=str(no_such_model(setting, VARIABLES[role])))
             if role in _TASKS and _is_yet_to_be_converted(path.absolute(), _TASKS[role]):
                 return Model(role, model.name, "not converted", str(path), "to start sooner, run: whose models fetch")
     except ModelError as error:
-        return replace(model, state="missing", advice=str(error))
+        return replace(model, state="failed", advice=str(error))
+    except OSError as error:
+        return replace(model, state="failed", advice=f"cannot read {error.filename} ({error.strerror}); check it")
     return replace(model, path=str(path))
 
 
@@ -125,6 +130,14 @@ def _is_whole(role: str, path: Path) -> bool:
         voices = [path] if path.is_file() else list(path.glob("*.onnx"))
         return len(voices) == 1 and Path(f"{voices[0]}.json").is_file()
     return all((path / file).is_file() for file in ROLES[role].files) or (role == "faces" and (path / DLIB).is_file())
+
+
+def _own_detector(model: Model, setting: object) -> Model:
+    """It is not imported, as that would run it."""
+    file = str(setting).rpartition(":")[0]
+    if file.endswith(".py") and not Path(file).is_file():
+        return replace(model, state="missing", advice=f"there is no {file}; correct {VARIABLES['detector']}")
+    return model
 
 
 def _is_a_function(setting: str) -> bool:

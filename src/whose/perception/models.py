@@ -67,7 +67,7 @@ def is_on_the_hub(name: object) -> bool:
 
 def model_folder(name: str, files: Sequence[str], setting: str) -> Path:
     """The folder with a model's files. The network is used only if they were never downloaded."""
-    if (folder := Path(name).expanduser()).is_dir():
+    if os.path.isdir(folder := Path(name).expanduser()):  # noqa: PTH112, as Path's raises an error for lack of rights.
         return folder
     if not is_on_the_hub(name):
         raise no_such_model(name, setting)
@@ -104,3 +104,13 @@ def fingerprint(weights: Path) -> str:
     with weights.open("rb") as file:
         file.seek(weights.stat().st_size // 2)
         return hashlib.sha256(file.read(1 << 20)).hexdigest()[:12]
+
+
+def sampled(files: Iterable[Path]) -> str:
+    """Like `fingerprint`, but it also changes when only a model's last layers were trained again."""
+    digest = hashlib.sha256()
+    for path in files:
+        with path.open("rb", buffering=0) as file:
+            for offset in range(0, path.stat().st_size, 1 << 16):
+                digest.update(os.pread(file.fileno(), 4096, offset))
+    return digest.hexdigest()[:12]

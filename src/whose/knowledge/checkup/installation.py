@@ -29,9 +29,9 @@ def models(chosen: Models, needed: Collection[str]) -> Iterator[Finding]:
     for model in fetching.listed(chosen):
         # A folder of models is often filled for seeing alone.
         is_wanted = ROLES[model.role].extra in needed or not chosen.hub_name(model.role)
-        status: Status = "problem" if model.state == "missing" and is_wanted else "note"
+        status: Status = "problem" if model.state == "failed" or (model.state == "missing" and is_wanted) else "note"
         if model.state != "no extra":
-            say = f"{model.role}: {model.name} is {model.state}"
+            say = f"{model.role}: {model.name} {'has' if model.state == 'failed' else 'is'} {model.state}"
             yield Finding("model", "ok" if model.state == "ready" else status, say, model.advice)
 
 

@@ -35,7 +35,12 @@ class Network:
 
 
 def chosen_runtime() -> str:
-    return os.environ.get("WHOSE_RUNTIME", "").strip().lower() or ("cuda" if _has_cuda() else "openvino")
+    runtime = os.environ.get("WHOSE_RUNTIME", "").strip().lower() or ("cuda" if _has_cuda() else "openvino")
+    if runtime not in ("openvino", "cuda", "torch"):
+        raise ModelError(f"there is no runtime {runtime!r}; set WHOSE_RUNTIME to openvino, cuda or torch, or unset it")
+    if runtime == "cuda" and not _has_cuda():
+        raise ModelError("PyTorch finds no CUDA device; install its CUDA build and the driver, or unset WHOSE_RUNTIME")
+    return runtime
 
 
 def _on_the_chosen_runtime(folder: Path, task: Task) -> Run:
@@ -44,10 +49,6 @@ def _on_the_chosen_runtime(folder: Path, task: Task) -> Run:
         from whose.perception.networks.on_openvino import OnOpenVino
 
         return OnOpenVino(folder, task)
-    if runtime not in ("cuda", "torch"):
-        raise ModelError(f"there is no runtime {runtime!r}; set WHOSE_RUNTIME to openvino, cuda or torch, or unset it")
-    if runtime == "cuda" and not _has_cuda():
-        raise ModelError("PyTorch finds no CUDA device; install its CUDA build and the driver, or unset WHOSE_RUNTIME")
     from whose.perception.networks.on_torch import OnTorch
 
     return OnTorch(folder, task, "cuda" if runtime == "cuda" else "cpu")

@@ -16,10 +16,10 @@ from platformdirs import user_cache_path
 
 from whose.ontology.processes import child_environment
 from whose.perception.geometry import Floats, Image
-from whose.perception.models import fingerprint
+from whose.perception.models import sampled
 from whose.perception.networks import converting
 from whose.perception.networks.converting import openvino
-from whose.perception.networks.files import FILES, WEIGHTS
+from whose.perception.networks.files import FILES
 from whose.perception.networks.network import Task
 
 _BESIDE_OTHER_PROGRAMS = {"ENABLE_CPU_PINNING": False}
@@ -31,7 +31,7 @@ _log = logging.getLogger(__name__)
 class OnOpenVino:
     def __init__(self, folder: Path, task: Task) -> None:
         self._lock = threading.Lock()
-        if stages := _compiled(_beside(folder, task)):
+        if _was_carried(folder, task) and (stages := _compiled(_beside(folder, task))):
             self._stages = stages
         elif cache := _cache():
             self._stages = _prepared(folder, task, cache)
@@ -49,7 +49,7 @@ class OnOpenVino:
 
 
 def is_converted(folder: Path, task: Task) -> bool:
-    return _beside(folder, task).is_dir() or _in_cache(folder, task, _user_cache()).is_dir()
+    return _was_carried(folder, task) or _in_cache(folder, task, _user_cache()).is_dir()
 
 
 def convert_beside(folder: Path, task: Task, original: Path) -> None:
@@ -63,9 +63,13 @@ def convert_beside(folder: Path, task: Task, original: Path) -> None:
         Path(draft).rename(to)
 
 
+def _was_carried(folder: Path, task: Task) -> bool:
+    return any(folder.glob("openvino-*")) and _beside(folder, task).is_dir()
+
+
 def _beside(folder: Path, task: Task) -> Path:
     """Its name holds on any machine, and for later releases of OpenVINO."""
-    return folder / f"openvino-{task}-{converting.RECIPE}-{fingerprint(folder / WEIGHTS)}"
+    return folder / f"openvino-{task}-{converting.RECIPE}-{sampled(map(folder.joinpath, FILES))}"
 
 
 def _in_cache(folder: Path, task: Task, cache: Path) -> Path:

@@ -2,6 +2,7 @@ import csv
 import gzip
 import io
 import json
+import re
 import tracemalloc
 from datetime import datetime, timedelta, timezone
 from zoneinfo import ZoneInfo
@@ -13,6 +14,7 @@ from hypothesis import strategies as st
 from whose import InputError
 from whose.adapters.logs import read_log
 from whose.ontology.names import name_key
+from whose.ontology.space import Location
 from whose.ontology.times import milliseconds
 from whose.ontology.values import Sighting
 
@@ -121,6 +123,83 @@ def test_a_column_that_is_left_out_is_named(caplog):
 def test_a_bad_row_is_named_by_line_and_cause(content, message):
     with pytest.raises(InputError, match=message):
         read(content)
+
+
+START, HOUR = 1772435700_000, 3_600_000
+LYING = Sighting(START, "", "cup-1", place="hall", location=Location("desk", (1.5, -2, 0.8), (0, 1)))
+LUNCH = Sighting(START, "ann", "", activity="lunch", end=START + HOUR)
+
+
+@pytest.mark.parametrize(
+    ("content", "sighting"),
+    [
+        ("time,item,place,surface,x,y,z,camera_x,camera_y\nT,cup-1,hall,desk,1.5,-2,0.8,0,1", LYING),
+        ("Time;Object;Room;Furniture;X (m);Y (m);Z (m);Seen from\nT;cup-1;hall;desk;1,5;-2;0,8;0 1", LYING),
+        ('time,person,item,room,surface,position,seen_from\nT,NA,cup-1,hall,desk,"(1.5, -2, .8)","0,1"', LYING),
+        (
+            '{"time": "T", "person": null, "item": "cup-1", "place": "hall",'
+            ' "location": {"surface": "desk", "position": [1.5, -2, 0.8], "seen_from": {"x": 0, "y": 1}}}',
+            LYING,
+        ),
+        ("time,item,place,x,y,file name\nT,cup-1,hall,320,240,a.jpg", LYING._replace(location=None)),
+        ('{"time": "T", "item": "cup-1", "place": null, "position": null}', Sighting(START, "", "cup-1")),
+        ("time,room\nT,hall", Sighting(START, "ann", "", place="hall")),
+        ("start,end,activity\nT,2026-03-02T08:15Z,lunch", LUNCH),
+        ("Date,Start time,End time,Person,Activity\n2026-03-02,7:15,8:15 AM,ann,lunch", LUNCH),
+        ("start,End (CET),activity\nT,2026-03-02 09:15,lunch", LUNCH),
+        ("start,end,activity\n2026-03-02T08:15+01:00,09:15,lunch", LUNCH),
+        ("start,end,activity\nT,06:15,lunch", LUNCH._replace(end=START + 23 * HOUR)),
+        ("time,end,activity\nT,-,lunch", LUNCH._replace(end=None)),
+        ("time,person,item,end\nT,bob,cup-1,soon", Sighting(START, "bob", "cup-1")),
+    ],
+)
+def test_one_seen_alone_an_activity_and_a_location(content, sighting):
+    content = re.sub(r'(?<=[\n"])T(?=[,;"])', "2026-03-02T07:15Z", content)
+    assert read(content, person="ann") == [sighting]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        *(
+            (f"time,{title},item,place\nT,ann,cup,hall", f"no column called person; rename '{title}'")
+            for title in ("persn", "Who", "name", "user_id", "heldBy", "Resident name", "Full name")
+        ),
+        ("time,person,itme,place\nT,ann,cup,hall", "no column called item; rename 'itme'"),
+        ('{"time": "T", "holder": "ann", "item": "cup", "place": "hall"}', "no 'person'; rename 'holder'"),
+        ("time,item\nT,cup", "no column called person"),
+        ("time,person,item\nT,,cup", "line 2: the person is empty"),
+        ("time,person,item,place\nT,,,hall", "line 2: .* both empty"),
+        ("time,person,item,category,place\nT,ann,,cup,hall", "line 2: the item is empty"),
+        ("start,end,activity\nT,T,lunch", "line 2: .* --person"),
+        ("start,end,person,activity\nT,2026-03-01 08:00,ann,lunch", "line 2: the end is before the start"),
+        ("time,item,x,y,z\nT,cup,1,,3", "line 2: the position is"),
+        ('{"time": "T", "item": "cup", "position": [[1], {}, 3]}', "line 1: the position is"),
+        ('{"time": "T", "person": "ann", "activity": ["a"]}', "line 1: the activity is a list"),
+    ],
+)
+def test_a_mistake_is_not_taken_for_one_seen_alone(content, message):
+    with pytest.raises(InputError, match=message):
+        read(content.replace("T", "2026-03-02T07:15Z"))
+
+
+def test_a_blank_that_may_be_a_mistake_is_pointed_out(caplog):
+    assert len(read("time,person,item,place\n1772435700,ann,cup,hall\n1772435701,,cup,hall")) == 2
+    assert "seen alone: 1, from line 3" in caplog.text
+
+
+def test_of_two_moves_at_one_time_the_later_row_is_the_later():
+    rows = "".join(f"1772435700,{row}\n" for row in ("cup,b", "cup,B", "hat,a", "cup,a", "cup,b"))
+    assert [each.time - START for each in read("time,item,place\n" + rows)] == [0, 0, 0, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "hours"),
+    [("2026-10-24 23:00", "07:00", 9), ("2026-10-25 01:30", "02:30", 1), ("12/12/2026 23:00", "13/12/2026 01:00", 2)],
+)
+def test_an_end_on_another_day_or_clock(start, end, hours):
+    (slept,) = read(f"start,end,activity\n{start},{end},sleep", zone="Europe/Berlin", person="ann")
+    assert slept.end - slept.time == hours * HOUR
 
 
 def test_a_missing_file(tmp_path):

@@ -12,7 +12,7 @@ from stores.keep import HOST, day, lasting_answers
 
 import whose
 from whose.ontology.statements import Said
-from whose.store.folder import FORMAT
+from whose.store.folder import FORMAT, check_format
 
 STORES = Path(__file__).with_name("stores")
 PRESENT = STORES / f"format-{FORMAT}"
@@ -66,6 +66,11 @@ def test_life_goes_on_in_it(home):
         assert kb.owner("mug-1").item == "mug-1"
         assert kb.ask("bring me my keys", speaker="ann", at=day(10)).goals[0].from_ == "study"
         assert kb.ask("bring me Bobby's phone", speaker="ann", at=day(11)).status == "refused"
+
+
+def test_an_earlier_release_would_no_longer_open_it(kept, tmp_path):
+    whose.KnowledgeBase(home := unpacked(kept, tmp_path)).close()
+    assert check_format(home) == FORMAT
 
 
 def test_its_token_still_works(kept, tmp_path):

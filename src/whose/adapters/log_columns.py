@@ -45,7 +45,7 @@ _SPELLINGS = {
 }
 """Without spaces and punctuation. Of two columns for one field, the one whose title is earlier here is read."""
 _LIKENESSES = {
-    "person": "person people who whom name fullname firstname user human member resident occupant inhabitant participant subject actor "
+    "person": "person people who whom name user human member resident occupant inhabitant participant subject actor "
     "agent owner holder carrier wearer heldby wornby usedby face identity",
     "item": "item object what thing article belonging possession product instance holds holding wears wearing",
 }
@@ -81,8 +81,9 @@ def title_like(field: str, titles: Sequence[str]) -> str | None:
     likenesses = _LIKENESSES.get(field, "").split()
     for title in (each for each in titles if not _meaning(each)[1]):
         words = re.findall(r"[^\W_]+", name_key(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", visible(title))))
-        # A `file name` is nobody's.
-        telling = ["".join(words), *(word for word in words if word != "name")]
+        # A `full name` is somebody's, and a `file name` is not.
+        whole = re.sub("^(full|first|last|given)(?=name)", "", "".join(words))
+        telling = [whole, *(word for word in words if word != "name")]
         if any(get_close_matches(word, likenesses, 1, 0.75) for word in telling):
             return title.strip()
     return None

@@ -16,7 +16,7 @@ from whose.errors import InputError
 from whose.ontology.names import ALBUMS
 from whose.store import journal, tombstones
 from whose.store.embedded import EmbeddedGraph
-from whose.store.folder import FORMAT, RESTORED, check_room, sync
+from whose.store.folder import FORMAT, READABLE_FORMATS, RESTORED, check_room, sync
 from whose.store.graph import Graph
 from whose.store.snapshots import Snapshot, SnapshotReader
 
@@ -47,7 +47,7 @@ def unpack(backup: IO[bytes], into: Path) -> None:
     """As the new folder of an embedded store."""
     into.mkdir()
     with _opened(backup) as archive:
-        if (found := json.loads(archive.read(_MANIFEST))["format"]) != FORMAT:
+        if (found := json.loads(archive.read(_MANIFEST))["format"]) not in READABLE_FORMATS:
             raise InputError(f"the backup has store format {found}, and this release reads {FORMAT}; upgrade whose")
         check_room(into, sum(member.file_size for member in archive.infolist()))
         archive.extractall(into, [name for name in archive.namelist() if _KEPT_FILES.fullmatch(name)])

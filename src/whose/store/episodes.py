@@ -81,7 +81,8 @@ def _runs(spans: list[tuple[Milliseconds, Milliseconds, Any]]) -> Iterator[list[
             yield run
             run = []
         run.append(part)
-        reach = max(reach, end + GAP)
+        if end + GAP > reach:
+            reach = end + GAP
     if run:
         yield run
 

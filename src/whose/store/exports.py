@@ -60,5 +60,4 @@ def _alone(graph: Readable, reported: Subject, week: int, names: _Names) -> Iter
         person, item = (name, "") if reported.kind == "person" else ("", name)
         details = category, "holds", place and names["place"][place], stay.confidence, sensor, activity, stay.location
         for start in range(stay.run.start, stay.run.end + 1, LONGEST_SPAN):
-            end = min(start + LONGEST_SPAN, stay.run.end)
-            yield Sighting._make([start, person, item, *details, end if end > start else None])
+            yield Sighting._make([start, person, item, *details, min(start + LONGEST_SPAN, stay.run.end)])

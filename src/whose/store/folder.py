@@ -4,7 +4,7 @@ import json
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +12,9 @@ import filelock
 
 from whose.errors import StoreError
 
-FORMAT = 1
+FORMAT = 2
+"""Each so far only adds to the one before, so an older home needs nothing but the new number. 2 added stays."""
+READABLE_FORMATS = range(1, FORMAT + 1)
 SCRATCH = "scratch"
 RESTORED = "restored"
 SERVER_FILE = "server.json"
@@ -85,7 +87,9 @@ class Folder:
     def _check_format(self) -> None:
         if not self._marker.exists():
             write_json(self._marker, {"format": FORMAT})
-        check_format(self.path)
+        elif check_format(self.path) < FORMAT:
+            with suppress(OSError, StoreError):  # On a full disk it is still read, and nothing is added to it.
+                write_json(self._marker, {"format": FORMAT})
 
     @contextmanager
     def _reporting_failures(self) -> Iterator[None]:
@@ -101,13 +105,14 @@ def is_a_store(folder: Path) -> bool:
     return (folder / _MARKER).exists()
 
 
-def check_format(folder: Path) -> None:
+def check_format(folder: Path) -> int:
     try:
         found = json.loads((folder / _MARKER).read_text())["format"]
     except (OSError, ValueError, LookupError, TypeError):
         raise StoreError(f"{folder / _MARKER} is damaged; restore a backup into a new folder") from None
-    if found != FORMAT:
+    if found not in READABLE_FORMATS:
         raise StoreError(f"{folder} has store format {found}, and this release reads {FORMAT}; upgrade whose")
+    return int(found)
 
 
 def no_knowledge_base(folder: Path) -> StoreError:

@@ -119,6 +119,8 @@ class View:
         readers |= {"placedAt": _time, "lastSeenAt": _time, "lastSeenAloneAt": _time, "carriedBy": str, "surface": str}
         readers |= dict.fromkeys(locations.NUMBERS, float)
         for name, read in readers.items():
+            if not self._graph.select(f"SELECT ?it {{ ?it whose:{name} [] }} LIMIT 1"):
+                continue
             # By way of the category, which only items have: every episode may have a `placedAt`.
             query = f"SELECT ?it ?value {{ ?it whose:category ?category OPTIONAL {{ ?it whose:{name} ?value }} }}"
             for iri, value in self._graph.select(query):

@@ -1,4 +1,4 @@
-"""Filing sightings as episodes, under the person and item that the corrections give them."""
+"""Filing sightings as episodes and stays, under the person and item that the corrections give them."""
 
 from bisect import bisect_left
 from collections import defaultdict
@@ -101,10 +101,11 @@ class Record:
         id_for = self._directory.own_id_for
         places = {place: place and id_for("place", place) for place in set(map(attrgetter("place"), sightings))}
         categories = {word: as_words(word) for word in set(map(attrgetter("category"), sightings))}
+        sensors = {name: name_key(name) for name in set(map(attrgetter("sensor"), sightings))}
         rows: dict[Pair, list[Row]] = defaultdict(list)
         for time, person, item, category, relation, place, confidence, sensor, _, location, _ in sightings:
-            sensor, where = sensor and name_key(sensor), locations.as_text(location) if location else ""
-            row = time, sensor, "", relation, categories[category], places[place], confidence, where
+            where = locations.as_text(location) if location else ""
+            row = time, sensors[sensor], "", relation, categories[category], places[place], confidence, where
             rows[person, item].append(row)
         for (person, item), theirs in rows.items():
             yield (id_for("person", person), id_for("item", item)), theirs

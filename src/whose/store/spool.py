@@ -8,8 +8,8 @@ import marshal
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
-from itertools import groupby, islice, starmap
-from operator import itemgetter
+from itertools import groupby, islice, repeat, starmap
+from operator import attrgetter, itemgetter
 from pathlib import Path
 
 from whose.errors import StoreError
@@ -21,6 +21,7 @@ from whose.store.folder import committed
 BATCH = 20_000
 """The sightings of one transaction."""
 _SLOT = 15 * MINUTE
+_LOCATION = attrgetter("location")
 _MARSHAL_VERSION = 4
 """Every Python that we support reads it, several times as fast as JSON."""
 
@@ -70,14 +71,20 @@ def _runs(sightings: Iterable[Sighting]) -> Iterator[tuple[int, int, bytes]]:
 
 def _packed(run: list[Sighting]) -> bytes:
     """Marshal takes only plain tuples."""
-    rows = [(*each[:-2], tuple(each.location), each.end) if each.location else tuple(each) for each in run]
+    rows: list[tuple[object, ...]] = list(map(tuple, run))
+    if any(map(_LOCATION, run)):
+        rows = [(*each[:-2], each.location and tuple(each.location), each.end) for each in run]
     return marshal.dumps(rows, _MARSHAL_VERSION)
 
 
 def _unpacked(run: bytes) -> list[Sighting]:
-    """An earlier release wrote fewer fields."""
-    sightings = starmap(Sighting, marshal.loads(run))
-    return [each._replace(location=Location(*each.location)) if each.location else each for each in sightings]
+    rows = marshal.loads(run)
+    if len(rows[0]) < len(Sighting._fields):  # An earlier release wrote them.
+        return list(starmap(Sighting, rows))
+    sightings = list(map(tuple.__new__, repeat(Sighting), rows))
+    if any(map(_LOCATION, sightings)):
+        return [each._replace(location=each.location and Location(*each.location)) for each in sightings]
+    return sightings
 
 
 @contextmanager

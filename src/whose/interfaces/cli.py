@@ -11,6 +11,7 @@ from whose.interfaces import (
     foreseeing,
     locating,
     overruling,
+    page,
     planning,
     privacy,
     reading,
@@ -32,20 +33,21 @@ def main() -> None:
     """
 
 
-for module in (seeing, locating, talking, foreseeing, planning, overruling, privacy, reading, serving, setting_up):
+for module in (
+    page,
+    seeing,
+    locating,
+    talking,
+    foreseeing,
+    planning,
+    overruling,
+    privacy,
+    reading,
+    serving,
+    setting_up,
+):
     for command in module.commands.commands.values():
         main.add_command(command)
-
-
-@main.command()
-def demo() -> None:
-    """Show the whole story on a generated household.
-
-    Example: whose demo
-    """
-    from whose.interfaces.demo import story
-
-    show(list(story()), "\n".join)
 
 
 @main.command()

@@ -43,13 +43,7 @@ def watch(sources: tuple[str, ...], places: tuple[str, ...], **about: Any) -> No
     """
     if about["start"] and len(sources) > 1:
         raise click.UsageError("--start belongs to one recording; watch them one at a time")
-    if not sources and (places or not settings().cameras):
-        raise click.UsageError("name a source; or list the cameras and their places in the settings file")
-    if len(places) not in (0, 1, len(sources)):
-        raise click.UsageError(f"there are {len(places)} places for {len(sources)} sources; give one, or one for each")
-    for source in sources:
-        _check_source(source)
-    cameras = list(map(whose.Camera, sources, cycle(places or [None]))) or settings().cameras
+    cameras = chosen_cameras(sources, places)
     about["room"] = None if sources else settings().room
     # A service manager ends a program with SIGTERM.
     terminated = threading.Event()
@@ -101,6 +95,17 @@ def enroll(name: str, photos: tuple[str, ...], category: str | None) -> None:
     with knowledge_base(create=True) as kb:
         kb.enroll(name, photos, category=category)
     show({"name": name, "photos": len(photos)}, lambda _: f"Enrolled {name}.")
+
+
+def chosen_cameras(sources: Sequence[str], places: Sequence[str]) -> "list[whose.Camera]":
+    """With no sources, those in the settings."""
+    if not sources and (places or not settings().cameras):
+        raise click.UsageError("name a source; or list the cameras and their places in the settings file")
+    if len(places) not in (0, 1, len(sources)):
+        raise click.UsageError(f"there are {len(places)} places for {len(sources)} sources; give one, or one for each")
+    for source in sources:
+        _check_source(source)
+    return list(map(whose.Camera, sources, cycle(places or [None]))) or settings().cameras
 
 
 def _home_if_any() -> whose.KnowledgeBase | None:

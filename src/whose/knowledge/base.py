@@ -23,6 +23,7 @@ from whose.knowledge.link import link_to
 from whose.knowledge.looking import Looking
 from whose.knowledge.mapping import Mapped
 from whose.knowledge.operations import operation
+from whose.knowledge.picture_intake import PictureSwitch
 from whose.knowledge.queries import Queries
 from whose.knowledge.registry import Registry
 from whose.ontology import times
@@ -63,7 +64,7 @@ if TYPE_CHECKING:
     from whose.perception.attention import RoomMap
 
 
-class KnowledgeBase(Conversing, Foreseeing, Looking, Mapped):
+class KnowledgeBase(Conversing, Foreseeing, Looking, Mapped, PictureSwitch):
     """Who owns what in one home: the one kept in `folder`, or that of the service at this address, given its `token`.
 
     One program has a folder open at a time. If that one is serving, another works through it, and otherwise waits

@@ -88,6 +88,7 @@ class Copies(Front):
                     for entity in reburial.entities():
                         restored.forget(entity.id, entity.kind)
                     restored.store.privacy.go_on_from(home.store.privacy)
+                    restored.store.pictures.keep(home.store.pictures.are_kept and restored.store.pictures.are_kept)
                     OptingOut(restored).go_on_from(home.store)
                     restored.store.erase_from_journal([], reburial.names_in_history())
                     restored.store.jobs.go_on_from(home.store.jobs)

@@ -14,9 +14,11 @@ from whose.adapters.sources import Frame, Source, open_source, together
 from whose.errors import InputError
 from whose.knowledge.known_looks import KnownLooks
 from whose.knowledge.registry import Registry
-from whose.ontology.names import Kind, is_ignored, is_made_up, tidy_name
+from whose.knowledge.snapping import Snapping
+from whose.ontology.names import is_ignored, is_made_up, tidy_name
 from whose.ontology.privacy import Photographed
 from whose.ontology.seen import Found
+from whose.ontology.snaps import Subject
 from whose.ontology.times import SECOND, Milliseconds
 from whose.ontology.values import optional_name
 from whose.perception.appearance import load_embedder
@@ -29,11 +31,13 @@ from whose.perception.faces import main_face
 from whose.perception.geometry import Floats, Image, fitted
 from whose.perception.models import Models
 from whose.perception.naming_things import ThingNamer
+from whose.perception.snaps import Crop
 from whose.perception.stills import main_thing
 from whose.store import galleries
 
 T = TypeVar("T")
 Merge = Callable[[str, str], object]
+_Portrait = tuple[Floats, Crop]
 
 _SMALLEST_PHOTO, _LEAST_CONTRAST = 16, 8
 _SEARCHES_A_SECOND = 2
@@ -54,18 +58,18 @@ class Enrolment:
         if category:
             self._enroll_thing(name, _listed(name, photos), category)
         else:
-            self._enroll_person(name, self._faces_of(name, photos), merge)
+            self._enroll_person(name, self._portraits_of(name, photos), merge)
 
     def photographed(self, name: str, photos: Photo | Sequence[Photo]) -> Photographed:
-        known, faces = self._known, self._faces_of(name, photos)
+        known, faces = self._known, [face for face, _ in self._portraits_of(name, photos)]
         known_as = known.whose_face(faces, known.faces.views).recognised
         return Photographed(known.face_fingerprint, galleries.as_bytes(np.array(faces)), known_as)
 
     def identify(self, photo: Photo, category: str | None) -> str | None:
         known = self._known
         if not (category := optional_name(category, "category")):
-            face = self._face_in(photo)
-            person = None if face is None else known.person_with(face)
+            portrait = self._portrait_in(photo)
+            person = known.person_with(portrait[0]) if portrait else None
             return person and known.name_of(person)
         if not (cutout := self._thing_in(photo, category)):
             return None
@@ -91,15 +95,15 @@ class Enrolment:
         seconds = find.time / SECOND if find and is_a_video else None
         return Found(known.name_of(wanted), bool(find), find and find.box.rounded(), seconds, faces)
 
-    def _enroll_person(self, name: str, faces: list[Floats], merge: Merge) -> None:
+    def _enroll_person(self, name: str, portraits: list[_Portrait], merge: Merge) -> None:
         """Under two names, a face would be recognised as neither."""
-        known = self._known
+        known, faces = self._known, [face for face, _ in portraits]
         twin = known.whose_face(faces, known.faces.views.keys() - {known.id_for(name)}).recognised
         if twin and is_ignored(twin):
             raise InputError(
                 "this is the face of somebody who has opted out; if they now agree, run `whose opt-in` first"
             )
-        self._store("person", name, None, lambda person: known.faces.learn(person, faces))
+        self._store("person", name, None, lambda person: known.faces.learn(person, faces), portraits[0][1])
         if twin and known.is_unnamed(twin):
             merge(known.name_of(twin), name)
             _log.info(
@@ -115,25 +119,27 @@ class Enrolment:
         cutouts = _usable(photos, lambda photo: self._thing_in(photo, category), "nothing to see", "check the file")
         views = [view for each in cutouts for view in embedder.views(each.variants())]
         like = namer.identify(views, category).recognised
-        item = self._store("item", name, category, lambda item: namer.enroll(item, views))
+        item = self._store("item", name, category, lambda item: namer.enroll(item, views), Crop.of_cutout(cutouts[0]))
         # Unlike a face, it may well be a second one of the kind.
         if like and like != item and is_made_up(other := known.name_of(like, "item")):
             _log.warning("It looks like %s. %s", other, _how_to_merge(other, name))
 
-    def _store(self, kind: Kind, name: str, category: str | None, learn: Callable[[str], None]) -> str:
+    def _store(self, kind: Subject, name: str, category: str | None, learn: Callable[[str], None], crop: Crop) -> str:
         while True:
             subject = self._registry.introduce(kind, name, category)
             self._known.refresh()
             learn(subject)
             if self._known.save():
+                Snapping(self._registry, self._known).offer_enrolled(kind, subject, crop)
                 return subject
 
-    def _faces_of(self, name: str, photos: Photo | Sequence[Photo]) -> list[Floats]:
-        return _usable(_listed(name, photos), self._face_in, "no single clear face", f"crop to {name}'s face")
+    def _portraits_of(self, name: str, photos: Photo | Sequence[Photo]) -> list[_Portrait]:
+        return _usable(_listed(name, photos), self._portrait_in, "no single clear face", f"crop to {name}'s face")
 
-    def _face_in(self, photo: Photo) -> Floats | None:
+    def _portrait_in(self, photo: Photo) -> _Portrait | None:
         image, model = read_photo(photo), load_face_embedder(self._models.faces)
-        return model.embed(image, face, thorough=True) if (face := main_face(image)) else None
+        face = main_face(image)
+        return (model.embed(image, face, thorough=True), Crop.of_face(image, face.box)) if face else None
 
     def _thing_in(self, photo: Photo, category: str) -> Cutout | None:
         image, vocabulary = read_photo(photo), self._known.vocabulary

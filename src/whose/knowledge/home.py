@@ -62,6 +62,11 @@ class Home:
 
         return Errands(self.store, self.learner, self.answers)
 
+    @cached_property
+    def recount(self) -> PublishedMethod:
+        """For the page. It keeps its own count, so that it never takes news from the one that writes the graphs."""
+        return PublishedMethod(self.store)
+
     def catch_up(self) -> None:
         self.learner.catch_up()
         learned, directory = self.learner.newly_learned, self.store.directory

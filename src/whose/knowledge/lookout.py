@@ -10,6 +10,7 @@ from whose.knowledge.bearings import Bearings
 from whose.knowledge.bystanders import Bystanders
 from whose.knowledge.live import LiveView, View
 from whose.knowledge.screen import Screen
+from whose.knowledge.snapping import Snapping
 from whose.ontology.times import Milliseconds
 from whose.ontology.values import Sighting
 from whose.perception.attention import Attended
@@ -38,6 +39,7 @@ class Lookout:
         record: Callable[[list[Sighting]], int],
         live: LiveView,
         screen: Screen,
+        snapping: Snapping,
         attend: Callable[[Attended, Vantage], None] | None,
     ) -> None:
         self._name, self._bearings, self._watcher, self._namer = name, bearings, watcher, namer
@@ -48,6 +50,7 @@ class Lookout:
             screen,
             attend,
         )
+        self._snapping = snapping
         self._forbidden: str | None = None
         self._retry_at, self._is_finished = 0.0, False
         self._latest: Milliseconds | None = None
@@ -66,7 +69,9 @@ class Lookout:
             return
         self._mind_the_time(frame.time)
         frame, attend = self._bearings.veiled(frame, vantage), bool(self._attend or self._screen.is_wanted)
-        self._take(watcher.see(frame.time, frame.image, frame.depth, vantage, attend=attend))
+        report = watcher.see(frame.time, frame.image, frame.depth, vantage, attend=attend)
+        self._snapping.see(frame, watcher)
+        self._take(report)
         self._bystanders.update(watcher)
         self._live.show(self, View(frame, vantage.place or None, self._bystanders.now(is_lost=vantage.is_lost)))
         if self._attend and watcher.attended:
@@ -106,4 +111,5 @@ class Lookout:
     def _take(self, report: Report) -> None:
         if any(report) or (self._namer.waiting and time.monotonic() > self._retry_at):
             self.episodes += self._record(self._namer.sightings(report))
+            self._snapping.offer(report)
             self._retry_at = time.monotonic() + _RETRY_SECONDS

@@ -6,6 +6,7 @@ from dataclasses import replace
 from whose.errors import InputError
 from whose.knowledge.home import Home
 from whose.knowledge.opted_out import digests_of, opt_out_of
+from whose.knowledge.picture_intake import erase_pictures_of_strangers
 from whose.ontology.names import Album, is_ignored, name_key
 from whose.ontology.privacy import Photographed, Rule
 from whose.ontology.statements import Alias
@@ -39,6 +40,7 @@ class OptingOut:
         if face:
             path = galleries.gallery_file(self._store.folder, "faces", face.model)
             galleries.extend(path, {rule.subject: galleries.from_bytes(face.views)})
+        erase_pictures_of_strangers(self._store)
         self._erase(people, rule.subject)
         # They may have spoken as a guest, under any of those names.
         self._home.erase_speakers(names)
@@ -58,6 +60,8 @@ class OptingOut:
     def go_on_from(self, living: Store) -> None:
         """For a backup that is being restored, once it has the home's rules."""
         opt_outs, folder = self._store.privacy.opt_outs, self._store.folder
+        if opt_outs:
+            erase_pictures_of_strangers(self._store)
         subjects = {rule.subject for rule in opt_outs}
         for album in _TO_IGNORE_BY:
             galleries.copy(living.folder, folder, album, subjects)

@@ -3,7 +3,10 @@
 import threading
 import time
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from whose.adapters.sources import Frame
 
 _WANTED_FOR_SECONDS, _FRESH_SECONDS = 5, 3
 
@@ -13,6 +16,8 @@ class Overlay(NamedTuple):
     jpeg: bytes | None
     notice: str | None = None
     """Why there is no picture: a pause, a private place, or somebody who opted out."""
+    frame: "Frame | None" = None
+    """What the picture was drawn on."""
 
 
 class _Offer(NamedTuple):
@@ -20,6 +25,7 @@ class _Offer(NamedTuple):
     draw: Callable[[], bytes] | None = None
     notice: str = "no signal"
     time: float = 0
+    frame: "Frame | None" = None
 
 
 class Overlays:
@@ -39,12 +45,14 @@ class Overlays:
                 self._changed.wait_for(lambda: all(each.time for each in self._offers.values()), patience)
             offers, now = list(self._offers.values()), time.monotonic()
         return [
-            Overlay(camera, draw()) if draw and now - made < _FRESH_SECONDS else Overlay(camera, None, notice)
-            for camera, draw, notice, made in offers
+            Overlay(camera, draw(), None, frame)
+            if draw and now - made < _FRESH_SECONDS
+            else Overlay(camera, None, notice)
+            for camera, draw, notice, made, frame in offers
         ]
 
-    def offer(self, source: object, camera: str, draw: Callable[[], bytes]) -> None:
-        self._put(source, _Offer(camera, draw, time=time.monotonic()))
+    def offer(self, source: object, camera: str, draw: Callable[[], bytes], frame: "Frame | None" = None) -> None:
+        self._put(source, _Offer(camera, draw, time=time.monotonic(), frame=frame))
 
     def blank(self, source: object, camera: str, notice: str) -> None:
         self._put(source, _Offer(camera, None, notice, time.monotonic()))

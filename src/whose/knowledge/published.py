@@ -1,15 +1,19 @@
 """The published method, run on the record when somebody asks for it."""
 
+import time
 from collections.abc import Iterator
 from datetime import timedelta
 
 from whose.errors import InputError
 from whose.ontology.days import zone_mark
 from whose.ontology.times import DAY, MINUTE, Milliseconds, duration
-from whose.ontology.values import Guess
+from whose.ontology.values import Cycle, Guess
 from whose.reasoning import paper
 from whose.store import cycle_graphs, episode_nodes, parts
 from whose.store.store import Store
+
+_A_MOMENT = 0.05
+"""Seconds."""
 
 
 class PublishedMethod:
@@ -41,12 +45,7 @@ class PublishedMethod:
         wanted = [length, *zone_mark()]
         if store.settings.get("cycles-made-for") == wanted and cycle_graphs.exist(graph):
             return
-        self._find_untallied(wanted)
-        while self._untallied:
-            part = next(iter(self._untallied))
-            self._tallies[part] = self._tally(part, length, None)
-            self._untallied.remove(part)
-            yield
+        yield from self._tally_what_is_new(wanted)
         if store.settings.get("cycles-made-for"):
             store.settings.set("cycles-made-for", None)
         cycles = paper.learning_cycles(self._tallies.values())
@@ -54,6 +53,21 @@ class PublishedMethod:
         self._find_untallied(wanted)
         if not self._untallied:
             store.settings.set("cycles-made-for", wanted)
+
+    def cycles_if_soon(self) -> list[Cycle] | None:
+        """None if the counting takes more than a moment. The next call goes on with it."""
+        ends, wanted = time.monotonic() + _A_MOMENT, [self.cycle_length, *zone_mark()]
+        if any(time.monotonic() > ends for _ in self._tally_what_is_new(wanted)):
+            return None
+        return self._store.remembered((Cycle, *wanted), lambda: paper.learning_cycles(self._tallies.values()))
+
+    def _tally_what_is_new(self, wanted: list[int]) -> Iterator[None]:
+        self._find_untallied(wanted)
+        while self._untallied:
+            part = next(iter(self._untallied))
+            self._tallies[part] = self._tally(part, wanted[0], None)
+            self._untallied.remove(part)
+            yield
 
     def _find_untallied(self, wanted: list[int]) -> None:
         if self._tallied_for != wanted:

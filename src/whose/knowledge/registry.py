@@ -4,8 +4,9 @@ import zlib
 from dataclasses import dataclass, field
 from functools import partial
 
-from whose.knowledge.operations import Front, operation
+from whose.knowledge.operations import operation
 from whose.knowledge.opted_out import OptedOut
+from whose.knowledge.picture_intake import PictureIntake
 from whose.ontology.categories import Definition
 from whose.ontology.layout import Layout
 from whose.ontology.names import ALBUMS, KINDS, Album, Kind, tidy_name
@@ -38,7 +39,7 @@ class Looks:
     took_all: bool
 
 
-class Registry(Front):
+class Registry(PictureIntake):
     @operation("reads", public=False)
     def roll(self) -> Roll:
         with self._turn() as home:

@@ -45,7 +45,7 @@ class Screen:
                 labelled.append((box, name or watcher.category_of(thing), colours[thing.carrier]))
         focus = watcher.attended.focus if watcher.attended else None
         self._monitor.draw(self._number, frame, labelled, watcher.window, focus)
-        self._overlays.offer(self, self._name, partial(as_jpeg, frame, labelled, watcher.window, focus))
+        self._overlays.offer(self, self._name, partial(as_jpeg, frame, labelled, watcher.window, focus), frame)
 
     def blank(self, time: Milliseconds, reason: str) -> None:
         self._overlays.blank(self, self._name, reason)

@@ -15,6 +15,7 @@ from whose.knowledge.given_places import Receipts
 from whose.knowledge.intake import Intake
 from whose.knowledge.link import FolderLink
 from whose.knowledge.operations import operations_of
+from whose.knowledge.page.front import Page
 from whose.knowledge.queries import Queries
 from whose.knowledge.registry import Registry
 from whose.ontology.documents import Document
@@ -36,7 +37,9 @@ class Served:
             raise InputError("only a folder can be served; this is another service's address")
         self._link, self._intake, self._queries = link, Intake(link), Queries(link)
         self.folder, self.tokens = link.folder, Tokens(link.folder)
-        self.operations = operations_of(kb, self._intake, self._queries, Copies(link), Registry(link), Receipts(link))
+        self.page = Page(kb)
+        others = Copies(link), Registry(link), Receipts(link), self.page
+        self.operations = operations_of(kb, self._intake, self._queries, *others)
         self.changes, self.recall = kb.changes, self._queries.recall
 
     def query(self, query: Sparql | Cypher, abandoned: threading.Event) -> Document:

@@ -19,6 +19,7 @@ from whose.knowledge.lookout import Lookout
 from whose.knowledge.news import News
 from whose.knowledge.registry import Registry
 from whose.knowledge.screen import Screen
+from whose.knowledge.snapping import Snapping
 from whose.knowledge.stopping import Stopping
 from whose.ontology.times import Time, milliseconds
 from whose.ontology.values import Sighting, Watched, optional_name
@@ -63,7 +64,8 @@ class Watching:
                     Bystanders(known, news),
                     lambda sightings: self._record(sightings, known, wishes),
                     live,
-                    Screen(source.name, number, monitor, live.overlays, known),
+                    Screen(places[number] or source.name, number, monitor, live.overlays, known),
+                    Snapping(self._registry, known),
                     focusing.of(number),
                 )
                 for number, source in enumerate(sources)

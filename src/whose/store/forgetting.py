@@ -26,6 +26,8 @@ def forget(store: Store, forgotten: Sequence[Entity]) -> None:
     check_room(store.folder, sum(map(_size, store.folder.glob("graph/*.sst"))))
     store.tombstones.add(kind, store.history.names_of(entities))
     galleries.erase(store.folder, kind, ids)
+    store.pictures.erase(kind, ids)
+    store.remarks.erase(kind, ids)
     notes, visited, last_seen = _take_notes(store, forgotten)
     for item in store.directory.all("item"):
         store.record.refile(item.id, {(kind, each) for each in ids})

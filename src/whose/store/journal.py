@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import closing, contextmanager, nullcontext, suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -27,6 +27,12 @@ _SETUP = """
     );
     CREATE INDEX IF NOT EXISTS goals_under_way ON goals (expires) WHERE state IN ('claimed', 'carrying');
     CREATE TABLE IF NOT EXISTS requests (number INTEGER PRIMARY KEY, key UNIQUE, asked, result);
+    CREATE TABLE IF NOT EXISTS pictures (
+        number INTEGER PRIMARY KEY AUTOINCREMENT, kind, person, item, time, worth, is_personal, media_type, data
+    );
+    CREATE TABLE IF NOT EXISTS remarks (
+        number INTEGER PRIMARY KEY AUTOINCREMENT, time, gist, about, kind, subject, other
+    );
 """
 
 
@@ -44,7 +50,7 @@ class Journal:
         except sqlite3.Error as error:
             raise StoreError(
                 f"cannot use {self._path} ({error}); check the disk's space. "
-                "If the file is damaged, delete it, which loses only the history and the goals"
+                "If the file is damaged, delete it, which loses only the history, the goals and the pictures"
             ) from error
 
     @contextmanager
@@ -79,5 +85,7 @@ class Journal:
     @cached_property
     def _database(self) -> sqlite3.Connection:
         database = sqlite3.connect(self._path, check_same_thread=False)
+        with suppress(OSError):  # If it cannot be used at all, SQLite says so.
+            self._path.chmod(0o600)
         database.executescript(_SETUP)
         return database

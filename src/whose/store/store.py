@@ -23,8 +23,10 @@ from whose.store.jobs import Jobs
 from whose.store.journal import Journal
 from whose.store.look_alikes import LookAlikes
 from whose.store.parts import Touches
+from whose.store.pictures import Pictures
 from whose.store.privacy import PrivacyRules
 from whose.store.record import Record
+from whose.store.remarks import Remarks
 from whose.store.requests import Requests
 from whose.store.settings import Settings
 from whose.store.snapshots import Snapshot
@@ -62,6 +64,8 @@ class Store:
         self.jobs, self.requests = Jobs(self.journal), Requests(self.journal)
         self.handlings = Handlings(self.graph, self.settings, self.directory, self.backlog)
         self.privacy = PrivacyRules(self.graph, self.settings, self.directory, self.history)
+        self.pictures = Pictures(self.journal, self.directory, self.statements, self.settings)
+        self.remarks = Remarks(self.journal)
         self._spool = Spool(folder / "spool.sqlite")
         self._interrupted = self._spool.waiting
         self._memo: tuple[int, dict[Hashable, Any]] = self.graph.revision, {}

@@ -11,6 +11,7 @@ from support import lacking, run, run_json
 from web import TOKEN, Web
 
 OTHER_PATHS = {"/sparql": "reads", "/events": "reads", "/sightings": "adds"}
+OTHER_PATHS |= {"/internal/access": "reads", "/internal/invite": "reads", "/internal/cameras": "writes"}
 
 
 @pytest.fixture

@@ -10,6 +10,7 @@ import click
 
 import whose
 from whose.interfaces import display
+from whose.interfaces.seeing import chosen_cameras
 from whose.interfaces.terminal import chosen_home, knowledge_base, settings, show
 
 commands = click.Group()
@@ -24,20 +25,44 @@ _FILE = click.Path(exists=True, dir_okay=False)
 @click.option("--certificate", type=_FILE, help="Speak HTTPS, with this PEM file.")
 @click.option("--key", type=_FILE, help="The certificate's private key.")
 @click.option("--neo4j", metavar="URI", help="Keep this Neo4j database in step.")
-def serve(**options: Any) -> None:
-    """Serve the knowledge base over HTTP, until Ctrl-C.
+@click.option(
+    "--watch", "sources", metavar="SOURCE", multiple=True, help="Watch this camera too, and show it on the page."
+)
+@click.option("--place", "places", multiple=True, help="Where that is. Give it once, or once for each source.")
+@click.option("--cameras", "from_settings", is_flag=True, help="Watch the cameras in the settings too.")
+def serve(sources: tuple[str, ...], places: tuple[str, ...], from_settings: bool, **options: Any) -> None:
+    """Serve the knowledge base and the family's page over HTTP, until Ctrl-C.
 
-    Example: whose serve --port 8642
+    Example: whose serve --watch 0 --place kitchen
     """
-    options = settings().service(**options)
+    if sources and from_settings:
+        raise click.UsageError("give --watch or --cameras, and not both")
+    cameras = chosen_cameras(sources, places) if sources or places or from_settings else []
+    options, stopped = settings().service(**options), threading.Event()
+
+    def stop(*_: object) -> None:
+        """A watch is left to record what it has seen. A second Ctrl-C does not wait."""
+        stopped.set()
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), knowledge_base(create=True) as kb, whose.Service(kb, **options) as service:
-        show({"url": service.url}, lambda _: f"Serving on {service.url}")
-        if not settings().token:
-            # A log file is no place for it.
-            token = service.token if sys.stderr.isatty() else f"in {chosen_home()}/service.json"
-            click.echo(f"The token of this run is {token}\nFor one that lasts: whose grant NAME", err=True)
-        threading.Event().wait()
+        _greet(service)
+        if cameras:
+            for each in (signal.SIGINT, signal.SIGTERM):
+                signal.signal(each, stop)
+            kb.watch(*cameras, until=stopped, room=settings().room if from_settings else None)
+        stopped.wait()
+
+
+def _greet(service: "whose.Service") -> None:
+    """A log file is no place for a token, or for a link that signs in."""
+    show({"url": service.url}, lambda _: f"Serving on {service.url}")
+    is_seen = sys.stderr.isatty()
+    click.echo(f"The page is at {service.sign_in_link()}" if is_seen else "For the page: whose page", err=True)
+    if not settings().token:
+        token = service.token if is_seen else f"in {chosen_home()}/service.json"
+        click.echo(f"The token of this run is {token}\nFor one that lasts: whose grant NAME", err=True)
 
 
 @commands.command()

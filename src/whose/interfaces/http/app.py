@@ -7,12 +7,12 @@ from typing import Any
 
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import PlainTextResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route, Router
 from starlette.types import Receive, Scope, Send
 
 from whose.errors import WhoseError
-from whose.interfaces.http import sparql
+from whose.interfaces.http import sparql, static_files
 from whose.interfaces.http.arguments import read_arguments
 from whose.interfaces.http.events import Events
 from whose.interfaces.http.exchange import (
@@ -25,6 +25,7 @@ from whose.interfaces.http.exchange import (
 )
 from whose.interfaces.http.guard import Guard
 from whose.interfaces.http.lanes import Lane, QueryLane, QuickLane
+from whose.interfaces.http.signing_in import SigningIn
 from whose.knowledge.operations import UPLOAD, Operation
 from whose.knowledge.serving import Served
 from whose.ontology.documents import Document
@@ -42,7 +43,7 @@ class _Endpoint:
 
     respond: _Respond
     methods: Collection[str]
-    admit: Callable[[Request], None] | None
+    admit: Callable[[Request], object] | None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope, receive)
@@ -59,14 +60,14 @@ class _Endpoint:
 
 
 class App:
-    def __init__(self, served: Served, guard: Guard) -> None:
+    def __init__(self, served: Served, guard: Guard, signing_in: SigningIn) -> None:
         self._served, self._guard = served, guard
         reader = partial(guard.admit, effect="reads")
         # The store serves one caller at a time. Queries and copies need it only for a moment.
-        self._store, self._copies, self._slow = Lane(1), Lane(2), Lane(1)
+        self._store, self._copies, self._slow, self._views = Lane(1), Lane(2), Lane(1), Lane(1)
         self._quick = QuickLane(served, self._store)
         self._queries = {language: QueryLane(served) for language in (Sparql, Cypher)}
-        self._events = Events(served.changes, self._store, guard)
+        self._events = Events(served.changes, served.page.revision, self._store, guard)
         operations = {operation.path: self._endpoint_of(operation, method) for operation, method in served.operations}
         # Routes are tried in order.
         endpoints = {
@@ -76,9 +77,15 @@ class App:
             **operations,
             "/events": _Endpoint(self._events.respond, ["GET"], reader),
             "/openapi.json": _Endpoint(self._describe, _GET, admit=None),
-            "/": _Endpoint(_greet, _GET, admit=None),
+            "/internal/cameras": _Endpoint(self._cameras, _POST, partial(guard.admit, effect="writes")),
+            "/internal/access": _Endpoint(signing_in.describe_access, _GET + _POST, admit=None),
+            "/internal/invite": _Endpoint(signing_in.invite, _POST, reader),
+            "/internal/sign_in": _Endpoint(signing_in.enter, _POST, guard.refuse_other_sites),
+            "/": _Endpoint(static_files.respond, _GET, admit=None),
+            "/page/{name:path}": _Endpoint(static_files.respond, _GET, admit=None),
         }
-        self.asgi = Router([Route(*each) for each in endpoints.items()], default=_Endpoint(_greet, (), admit=None))
+        nothing = _Endpoint(static_files.respond, (), admit=None)
+        self.asgi = Router([Route(*each) for each in endpoints.items()], default=nothing)
 
     def end_long_requests(self) -> None:
         self._events.is_ending = True
@@ -86,7 +93,7 @@ class App:
             lane.is_ending = True
 
     def close(self) -> None:
-        for lane in (self._store, self._copies, self._slow, *self._queries.values()):
+        for lane in (self._store, self._copies, self._slow, self._views, *self._queries.values()):
             lane.shutdown(wait=False, cancel_futures=True)
 
     def _endpoint_of(self, operation: Operation, method: Callable[..., Any]) -> _Endpoint:
@@ -118,6 +125,9 @@ class App:
         with await upload_of(request, self._served.folder) as file:
             return response_with(await self._store.run(self._served.add, file, *reading))
 
+    async def _cameras(self, request: Request) -> Response:
+        return response_with(await self._views.run(self._served.page.cameras, "plain" not in request.query_params))
+
     async def _describe(self, _: Request) -> Response:
         return Response(self._description, media_type="application/json")
 
@@ -126,7 +136,3 @@ class App:
         from whose.interfaces.http.openapi import description
 
         return description(operation for operation, _ in self._served.operations)
-
-
-async def _greet(_: Request) -> Response:
-    return PlainTextResponse("This is whose. /openapi.json describes it.\n")

@@ -15,15 +15,17 @@ from whose.interfaces.http.lanes import Lane
 from whose.ontology.documents import to_json
 from whose.ontology.happenings import Change
 
-_BETWEEN_LOOKS = 0.1
+_BETWEEN_LOOKS, _BETWEEN_STIRS = 0.1, 0.5
 _LONGEST_SILENCE = 15
 """Seconds. Proxies drop a connection that says nothing."""
 _BEYOND_ANY = 2**62
 
 
 class Events:
-    def __init__(self, changes: Callable[[int], list[Change]], lane: Lane, guard: Guard) -> None:
-        self._changes, self._lane, self._guard = changes, lane, guard
+    def __init__(
+        self, changes: Callable[[int], list[Change]], revision: Callable[[], str], lane: Lane, guard: Guard
+    ) -> None:
+        self._changes, self._revision, self._lane, self._guard = changes, revision, lane, guard
         self._looked_at, self._latest = 0.0, 0
         self.is_ending = False
 
@@ -38,13 +40,17 @@ class Events:
         """It ends when its token is revoked or the store fails. The client learns why when it comes back."""
         # With an id at once, a client that is cut off before the first change can still resume.
         yield f"retry: 1000\nid: {after}\n\n"
-        spoke_at = time.monotonic()
+        spoke_at, stirs = (
+            time.monotonic(),
+            _Stirs(self._revision, self._lane) if "stirs" in request.query_params else None,
+        )
         with suppress(HTTPException, WhoseError):
             while not self.is_ending:
                 changes = await self._lane.run(self._changes, after) if await self._shared_look() != after else []
+                news = "".join(map(_event, changes)) + (await stirs.event() if stirs else "")
                 self._guard.admit(request, "reads")
-                if changes or time.monotonic() > spoke_at + _LONGEST_SILENCE:
-                    yield "".join(map(_event, changes)) or ":\n\n"
+                if news or time.monotonic() > spoke_at + _LONGEST_SILENCE:
+                    yield news or ":\n\n"
                     spoke_at = time.monotonic()
                 if changes:
                     after = changes[-1].number
@@ -61,6 +67,21 @@ class Events:
         (reset,) = await self._lane.run(self._changes, _BEYOND_ANY)
         self._latest = reset.number
         return reset.number
+
+
+class _Stirs:
+    """For the page, which also shows what is no change of owner or place: a weight, a name, a picture, a pause."""
+
+    def __init__(self, revision: Callable[[], str], lane: Lane) -> None:
+        self._revision, self._lane = revision, lane
+        self._looked_at, self._told = 0.0, ""
+
+    async def event(self) -> str:
+        """One comes first of all, so that whoever reads afresh at each misses nothing."""
+        if time.monotonic() < self._looked_at + _BETWEEN_STIRS:
+            return ""
+        self._looked_at, told, self._told = time.monotonic(), self._told, await self._lane.run(self._revision)
+        return "" if told == self._told else "event: stir\ndata: {}\n\n"
 
 
 def _event(change: Change) -> str:

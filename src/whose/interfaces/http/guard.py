@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 from whose.knowledge.operations import Effect
-from whose.store.tokens import Tokens
+from whose.store.tokens import Grant, Tokens
 
 _CHALLENGE = {"WWW-Authenticate": 'Basic realm="whose", charset="UTF-8"'}
 
@@ -23,12 +23,11 @@ class Guard:
     def __init__(self, token: str, granted: Tokens, host_names: Collection[str] | None) -> None:
         self._token, self._granted, self._host_names = token.encode(), granted, host_names
 
-    def admit(self, request: Request, effect: Effect) -> None:
-        headers = dict(request.headers.items())
-        self._refuse_other_sites(headers)
-        token = _token_in(headers.get("authorization", ""))
-        if hmac.compare_digest(token, self._token):
-            return
+    def admit(self, request: Request, effect: Effect) -> Grant | None:
+        """None for the run's own token."""
+        self.refuse_other_sites(request)
+        if hmac.compare_digest(token := token_of(request), self._token):
+            return None
         grant = self._granted.find(token.decode(errors="replace")) if token else None
         if grant is None:
             cause = "the token is unknown or revoked" if token else "there is no token"
@@ -38,9 +37,11 @@ class Guard:
             raise HTTPException(403, f"the token of {grant.name} only reads and adds; use one that was granted in full")
         if effect != "reads" and grant.read_only:
             raise HTTPException(403, f"the token of {grant.name} only reads; use one that was granted in full")
+        return grant
 
-    def _refuse_other_sites(self, headers: dict[str, str]) -> None:
+    def refuse_other_sites(self, request: Request) -> None:
         """A browser sends a password that it remembers along with any page's request, but says which page that is."""
+        headers = dict(request.headers.items())
         host = headers.get("host", "").lower()
         page = headers.get("origin") or headers.get("referer")
         is_foreign = page is not None and page.lower().partition("://")[2].partition("/")[0] != host
@@ -61,8 +62,8 @@ def _name_in(host: str) -> str | None:
     return name
 
 
-def _token_in(authorization: str) -> bytes:
-    scheme, _, credentials = authorization.encode("latin-1").partition(b" ")
+def token_of(request: Request) -> bytes:
+    scheme, _, credentials = request.headers.get("authorization", "").encode("latin-1").partition(b" ")
     if scheme.lower() == b"basic":
         with suppress(ValueError):
             return base64.b64decode(credentials).partition(b":")[2]

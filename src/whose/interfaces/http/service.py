@@ -17,6 +17,7 @@ from whose.errors import InputError
 from whose.interfaces.http.app import App
 from whose.interfaces.http.guard import Guard
 from whose.interfaces.http.protocol import Protocol
+from whose.interfaces.http.signing_in import SigningIn
 from whose.knowledge.base import KnowledgeBase
 from whose.knowledge.serving import Served
 from whose.store.folder import Address
@@ -30,9 +31,13 @@ MOST_CONNECTIONS = 500
 
 _SHORTEST_TOKEN = 16
 """For a service that other machines can reach, and so guess at."""
+_WHAT_THE_PAGE_MAY_LOAD = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self' blob:; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+)
 _HEADERS = [
     ("Cache-Control", "no-store"),
-    ("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'"),
+    ("Content-Security-Policy", _WHAT_THE_PAGE_MAY_LOAD),
     ("Cross-Origin-Resource-Policy", "same-origin"),
     ("X-Content-Type-Options", "nosniff"),
 ]
@@ -72,7 +77,9 @@ class Service:
             if not is_private and len(self.token) < _SHORTEST_TOKEN:
                 raise InputError(f"the token is too short for a network; use at least {_SHORTEST_TOKEN} characters")
             guard = Guard(self.token, self._served.tokens, self._host_names if is_private else None)
-            app = running.enter_context(closing(App(self._served, guard)))
+            self.url = _url("https" if self._tls else "http", public)
+            self._signing_in = SigningIn(guard, None if is_private else _named(self.url, _name_on_the_network()))
+            app = running.enter_context(closing(App(self._served, guard, self._signing_in)))
             # Programs on this machine need no certificate, and no way out to the network and back.
             local = public if is_private and not self._tls else running.enter_context(_listening(LOOPBACK, 0))
             servers = {local: _server(app), public: _server(app, **self._tls)}
@@ -80,12 +87,15 @@ class Service:
                 running.enter_context(self._served.mirrored(self._neo4j))
             running.enter_context(_running(app, servers))
             running.enter_context(self._served.announced(Address(_url("http", local), self.token)))
-            self.url = _url("https" if self._tls else "http", public)
             self._stop = running.pop_all().close
         return self
 
     def __exit__(self, *_: object) -> None:
         self._stop()
+
+    def sign_in_link(self) -> str:
+        """It opens the page with the run's token: once, and within an hour."""
+        return self._signing_in.invitation(self.token, _named(self.url, "localhost")).link
 
 
 def _listening(host: str, port: int) -> socket.socket:
@@ -99,6 +109,17 @@ def _listening(host: str, port: int) -> socket.socket:
 def _url(scheme: str, listener: socket.socket) -> str:
     host, port, *_ = listener.getsockname()
     return f"{scheme}://{f'[{host}]' if ':' in host else host}:{port}"
+
+
+def _named(url: str, name: str) -> str:
+    """A service that listens on every address is reached by a name."""
+    return url.replace("//0.0.0.0:", f"//{name}:").replace("//[::]:", f"//{name}:")
+
+
+def _name_on_the_network() -> str:
+    """As mDNS has it, unless the machine has a domain."""
+    name = socket.gethostname().lower()
+    return name if "." in name else f"{name}.local"
 
 
 def _server(app: App, **tls: Any) -> uvicorn.Server:

@@ -229,5 +229,5 @@ def test_calibrated_cameras_give_a_point_in_the_room_to_look_at(kb):
     assert [focus.camera for focus in foci] == [0, 1, 0, 1]
     assert foci[1].pixel == pytest.approx((110, 120), abs=15)
     assert foci[1].point == pytest.approx((0.5, 2, 1), abs=0.2)
-    with pytest.raises(whose.InputError, match="need each other"):
-        kb.watch(camera(0))
+    with pytest.raises(whose.InputError, match="needs calibrated cameras"):
+        kb.watch(camera(0).source, room=whose.RoomMap(x=(-2, 3), y=(0, 3)))

@@ -68,6 +68,24 @@ def rooms(file: str | None, clear: bool) -> None:
 
 
 @commands.command()
+@click.argument("outlines", required=False, type=_FILE)
+@click.option("--map", type=_FILE, help="The YAML file of an occupancy map in ROS's format.")
+@click.option("--radius", type=float, metavar="METRES", help="The robot's.")
+@click.option("--reach", type=float, metavar="METRES", help="How far from its middle the robot can grasp.")
+@click.option("--clear", is_flag=True, help="Go back to having no outlines and no map.")
+def layout(clear: bool, **given: Any) -> None:
+    """Show or set the outlines of rooms and furniture, from a file with lines like `kitchen: (0, 0) (4, 3)`.
+
+    Example: whose layout examples/outlines.txt --map examples/map.yaml
+    """
+    sets = any(each is not None for each in given.values())
+    if sets and clear:
+        raise click.UsageError("set something or --clear, and not both")
+    with knowledge_base(create=sets) as kb:
+        show(kb.set_layout(**given) if sets else kb.clear_layout() if clear else kb.layout(), _layout_as_typed)
+
+
+@commands.command()
 @click.argument("goal", metavar="[ID]", type=int, required=False)
 @click.option("--all", "finished", is_flag=True, help="Also those that have ended.")
 @click.option("--limit", type=int, default=50, show_default=True, help="How many of the newest.")
@@ -133,3 +151,17 @@ def mcp(speaker: str | None, act: bool) -> None:
         from whose.interfaces.mcp_tools import server_for
     with shared_knowledge_base() as kb:
         server_for(kb, speaker, may_act=act).run()
+
+
+def _layout_as_typed(state: "whose.LayoutState") -> str:
+    """It can be edited and given back."""
+    lines = [
+        " ".join([f"{each.name}:", *(f"({x:.10g}, {y:.10g})" for x, y in each.corners)])
+        + (f" height {each.height:g}" if each.height else "")
+        for each in state.outlines
+    ]
+    grid = state.map and f"{state.map.width} by {state.map.height} cells of {state.map.resolution:g} m"
+    robot = f"# The robot's radius is {state.radius:g} m, and its reach {state.reach:g} m."
+    return "\n".join(
+        [*(lines or ["# There are no outlines."]), f"# The map has {grid}." if grid else "# There is no map.", robot]
+    )

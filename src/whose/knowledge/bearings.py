@@ -33,9 +33,7 @@ class Bearings:
         self._calibration.check_size(self._name, (frame.image.shape[1], frame.image.shape[0]))
         found = Vantage.on_the_map(self._calibration, layout, self._place).place
         if self._place and as_words(found) != as_words(self._place):
-            self._warn(
-                f"The calibration of {self._name} is not within {self._place}'s outline, so it gives no positions."
-            )
+            self._warn(f"By its calibration {self._name} is not in {self._place}, so it gives no positions.")
             return frame
         return frame._replace(viewpoint=Viewpoint(self._calibration, True, _MAP))
 

@@ -3,15 +3,19 @@
 import zlib
 from dataclasses import dataclass, field
 from functools import partial
+from typing import TYPE_CHECKING
 
 from whose.knowledge.operations import operation
 from whose.knowledge.opted_out import OptedOut
 from whose.knowledge.picture_intake import PictureIntake
 from whose.ontology.categories import Definition
-from whose.ontology.layout import Layout
 from whose.ontology.names import ALBUMS, KINDS, Album, Kind, tidy_name
 from whose.ontology.privacy import Privacy, Rule
-from whose.store import layouts
+from whose.ontology.stays import Subject
+from whose.ontology.times import Milliseconds
+
+if TYPE_CHECKING:
+    from whose.ontology.layout import Layout
 
 
 @dataclass(frozen=True)
@@ -69,15 +73,27 @@ class Registry(PictureIntake):
     @operation("reads", public=False, prompt=True)
     def checksums(self) -> tuple[int, int]:
         """Of the people's names and opt-outs, and of the layout, by which a camera knows when to ask for them again."""
+        from whose.store import layouts
+
         with self._turn(learned=False) as home:
             people = [(each.id, each.name) for each in home.store.directory.all("person")]
             opt_outs = [rule.key for rule in home.store.privacy.opt_outs]
             return checksum(repr((people, opt_outs)).encode()), layouts.checksum(home.store)
 
     @operation("reads", public=False, prompt=True)
-    def whole_layout(self) -> Layout:
+    def whole_layout(self) -> "Layout":
+        from whose.store import layouts
+
         with self._turn(learned=False) as home:
             return layouts.read(home.store)
+
+    @operation("reads", public=False, prompt=True)
+    def last_seen(self, subjects: list[Subject]) -> list[Milliseconds]:
+        """For each, or 0."""
+        with self._turn(learned=False) as home:
+            timelines = home.store.timelines
+            found = ((timelines.of_item if kind == "item" else timelines.of_person)(key, 1) for kind, key in subjects)
+            return [max((stay.end for stay in stays), default=0) for stays in found]
 
     @operation("adds", public=False)
     def introduce(self, kind: Kind, name: str, category: str | None = None) -> str:

@@ -47,7 +47,6 @@ class PeopleFollower:
         for (body, track), view in zip(tracks.items(), faces, strict=True):
             others = [other.box for other in scene.bodies if other is not body]
             track.body, track.is_near = body, body.is_near
-            track.stays[track.site.place] = time, track.site
             track.looks_in_front += body.box.area >= _MUCH_LARGER * max((box.area for box in others), default=0)
             if view is not None and len(track.views) < _ENOUGH_FACE_VIEWS:
                 track.views.append(view)

@@ -1,6 +1,6 @@
-"""Things that stand with nobody, and people who are in view: when they are worth reporting."""
+"""Things that stand with nobody, and people with nothing: when they are worth reporting."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import NamedTuple
 
@@ -25,7 +25,7 @@ class Standing(NamedTuple):
     is_put_down: bool
     """It was followed from a handling, so it is what that was."""
     views: Viewing
-    beside: dict[ThingTrack, Viewing]
+    beside: Mapping[ThingTrack, Viewing]
     """The others of its category that stood in view with it."""
 
 
@@ -33,6 +33,8 @@ class Presence(NamedTuple):
     person: PersonTrack
     time: Milliseconds
     site: Site
+    handled: list[ThingTrack]
+    """What they had then. Once any of it is named, they were not seen with nothing."""
 
 
 def standing_of(track: ThingTrack, evidence: Evidence) -> Standing | None:
@@ -56,9 +58,13 @@ def standing_of(track: ThingTrack, evidence: Evidence) -> Standing | None:
 
 
 def presences_of(person: PersonTrack) -> list[Presence]:
-    """Their last look in each place since they were last reported."""
+    """Their last look in each place since they were last reported, unless what they had is still to be judged."""
     stays, person.stays = person.stays, {}
-    return [Presence(person, time, site) for time, site in stays.values() if _says_where(site)]
+    return [
+        Presence(person, time, site, [each for each in carried if each.was_handled])
+        for time, site, carried in stays.values()
+        if _says_where(site) and (not person.ended or all(each.ended for each in carried))
+    ]
 
 
 def _says_where(site: Site) -> bool:

@@ -9,6 +9,7 @@ from whose.ontology.categories import ROOT
 from whose.ontology.names import Kind
 from whose.ontology.values import Sighting
 from whose.perception.household import Household
+from whose.perception.naming_lone import LoneNamer
 from whose.perception.naming_people import PersonNamer
 from whose.perception.naming_things import ThingNamer
 from whose.perception.tracks import PersonTrack, ThingTrack, Track
@@ -24,6 +25,7 @@ class Namer:
     def __init__(self, household: Household, shown: str | None, unclaimed: Unclaimed) -> None:
         self._home, self._shown, self._unclaimed = household, shown, unclaimed
         self._people, self._things = PersonNamer(household, shown, self._warn), ThingNamer(household)
+        self._lone = LoneNamer(household, self._things)
         self._last_left_out: PersonTrack | None = None
         self._said: set[str] = set()
         self.waiting: list[Handling] = []
@@ -50,7 +52,8 @@ class Namer:
                     sightings += self._attribute(handling)
                     continue
             self.waiting.append(handling)
-        return sightings
+        presences = (each for each in report.presences if each.person in named)
+        return sightings + self._lone.sightings(report.standing, presences, {each.thing for each in self.waiting})
 
     def screen(self, people: Iterable[PersonTrack]) -> None:
         """Set `is_forgotten` on those who may have opted out, with no need to wait for a report. It learns nothing."""

@@ -78,6 +78,15 @@ class ThingNamer:
         """To every known item."""
         return self._by_kind(self._home.things.distances_of_one(view, self._home.categories), category)
 
+    def surely(self, views: Views, category: str) -> str | None:
+        """The known item that a thing with no carrier is, if nothing else that the home knows comes near."""
+        distances = self._distances(views, category) if len(views) else {}
+        best = min(distances, key=distances.__getitem__, default=None)
+        if not best or best not in self._home.items_of(category) or self._home.look_alikes_of(best):
+            return None
+        is_alone = all(_CLEAR_LEAD * distance > distances[best] for item, distance in distances.items() if item != best)
+        return best if is_alone and distances[best] <= _limits(views).borrowed else None
+
     def enroll(self, item: str, views: Views) -> None:
         """If a look-alike was made to look different, what was learned of it before no longer holds."""
         home, gallery = self._home, self._home.things.gallery

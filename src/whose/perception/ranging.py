@@ -12,6 +12,8 @@ _LATTICE = ((np.indices((_SIDE, _SIDE)).reshape(2, -1).T + 0.5) / _SIDE).astype(
 _SURROUNDINGS = 1.6
 _REACH = abs(_LATTICE - 0.5) * 2 * _SURROUNDINGS
 _IS_CORE, _IS_AROUND = np.linalg.norm(_REACH, axis=1) < 0.85, _REACH.max(axis=1) > 1.15
+_IS_BESIDE = _IS_AROUND & (_REACH[:, 1] < 0.7)
+"""A table's top has one depth in each row, so it goes on only to the sides."""
 _STANDS_OUT = 0.15
 _NOISE = 0.02
 """Of the distance."""
@@ -28,14 +30,15 @@ def distance_of_thing(box: Box, depth: Depth, hands: Sequence[Anchor] = ()) -> f
     readings, is_bare = _read(depth, pixels), _IS_CORE.copy()
     for hand in hands:
         is_bare &= np.linalg.norm(pixels[:, None] - hand.points, axis=2).min(axis=1) > _FINGER * hand.limb
-    core, around = readings[is_bare if 4 * is_bare.sum() >= _IS_CORE.sum() else _IS_CORE], readings[_IS_AROUND]
-    if not np.isfinite(core).any():
+    core = is_bare if 4 * is_bare.sum() >= _IS_CORE.sum() else _IS_CORE
+    if not np.isfinite(readings[core]).any():
         return None
-    guesses = np.nanquantile(core, np.linspace(0.05, 0.95, 10))[:, None]
+    guesses = np.nanquantile(readings[core], np.linspace(0.05, 0.95, 10))[:, None]
     thickness = guesses * (_NOISE + box.extent.min() / depth.focal_length / 2)
-    is_near = abs(core - guesses) <= thickness
-    contrast = is_near.mean(axis=1) - (abs(around - guesses) <= thickness).mean(axis=1)
-    return _median(core[is_near[contrast.argmax()]]) if contrast.max() >= _STANDS_OUT else None
+    is_near = abs(readings - guesses) <= thickness
+    within, around, beside = (is_near[:, part].mean(axis=1) for part in (core, _IS_AROUND, _IS_BESIDE))
+    contrast = within - np.maximum(around, beside)
+    return _median(readings[core & is_near[contrast.argmax()]]) if contrast.max() >= _STANDS_OUT else None
 
 
 def distance_of_support(box: Box, depth: Depth) -> float | None:

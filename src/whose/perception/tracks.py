@@ -106,8 +106,8 @@ class Track:
 class PersonTrack(Track):
     body: Body | None = None
     """At the last look."""
-    stays: dict[str, tuple[Milliseconds, Site]] = field(default_factory=dict)
-    """Their last look in each place, until it is reported."""
+    stays: "dict[str, tuple[Milliseconds, Site, list[ThingTrack]]]" = field(default_factory=dict)
+    """Their last look in each place, with what they seemed to carry, until it is reported."""
     is_near: bool = False
     looks_in_front: int = 0
     """Alone in the picture, or much larger than anybody else."""
@@ -184,7 +184,7 @@ class ThingTrack(Track):
 
     @property
     def was_taken_along(self) -> bool:
-        """To a camera that drives, near things move against far ones. Then the map tells, or a hand that stays on it."""
+        """To a driving camera, near things move against far ones. Then the map tells, or a hand that stays on it."""
         if not (self.moved and self.has_camera_travelled):
             return self.moved
         return self.looks_carried >= _MOSTLY * self.looks if self.is_displaced is None else self.is_displaced

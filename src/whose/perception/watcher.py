@@ -166,6 +166,9 @@ class Watcher:
         scene = self._eyes.glance(image, glance, choose_hands)
         people = self._people.follow(time, image, depth, self._vantage, scene)
         self._things.follow(time, image, depth, self._vantage, scene, people, glance.window)
+        for person in people.values():
+            carried = [each for each in self._held if each.carrier is person]
+            person.stays[person.site.place] = time, person.site, carried
         standing = [each for each in self._things.detected.live if each.has_a_category and not each.is_being_carried]
         self._pursuit.take_up(time, image, [*self.people, *self._held, *standing])
 

@@ -1,7 +1,5 @@
 """Who "me" is when no speaker is named."""
 
-from types import SimpleNamespace
-
 import pytest
 
 from whose.knowledge.live import Bystander, View
@@ -9,10 +7,10 @@ from whose.knowledge.live import Bystander, View
 from support import at
 
 
-def show(kb, *people, camera=0, place="hall", viewpoint=None):
+def show(kb, *people, camera=0, place="hall"):
     """A name in brackets looks away, and `?` is not recognised."""
     present = [Bystander(None if "?" in name else name.strip("()"), "(" not in name) for name in people]
-    kb._link.live.show(camera, View(SimpleNamespace(viewpoint=viewpoint), place, present))
+    kb._link.live.show(camera, View(None, place, present))
 
 
 @pytest.fixture(autouse=True)
@@ -52,8 +50,8 @@ def test_a_camera_in_another_room_names_nobody(home):
     show(home, "ann")
     show(home, camera=1, place="study")
     assert home.ask("bring me my cup").status == "clarify"
-    show(home, "bob", camera=1, place="study", viewpoint=object())
-    assert brought(home.ask("bring me my cup")) == [("cup-2", "bob")]
+    show(home, camera=1)
+    assert brought(home.ask("bring me my cup")) == [("cup-1", "ann")]
 
 
 @pytest.mark.parametrize(("seen", "named"), [([], None), (["ann"], None), (["bob"], None), ([], "ann")])

@@ -23,6 +23,7 @@ _speak = click.option("--speak", is_flag=True, help="Say the reply aloud.")
 @click.argument("text", nargs=-1)
 @_speaker
 @click.option("--at", metavar="TIME", help="When it is said, if not now.")
+@click.option("--image", type=click.Path(exists=True, dir_okay=False), help="A photo that the sentence is about.")
 @click.option("--audio", type=click.Path(exists=True, dir_okay=False), help="Take the words from a sound file.")
 @_listen
 @_speak

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from whose.errors import StoreError
 from whose.knowledge.lessons import Lessons
-from whose.ontology.concepts import Links, Remark, remarks_in
+from whose.ontology.concepts import Links, Remark, remarks_in, usual_form
 from whose.ontology.statements import Looks
 from whose.store.concepts import StoredConcepts
 from whose.store.store import Store
@@ -29,7 +29,8 @@ class Concepts:
 
     def __init__(self, store: Store) -> None:
         self._store, self._stored = store, StoredConcepts(store.graph)
-        self.lessons = Lessons(store, self.outdate)
+        self._lessons = Lessons(store, self.outdate)
+        self.learn = self._lessons.add
         self._checked_at: int | None = None
         self._looks: tuple[int, Mapping[str, Look]] | None = None
         """After the directory's revision, as a merge joins two items' views."""
@@ -41,12 +42,24 @@ class Concepts:
         """By item."""
         return self._stored.links
 
+    def knows(self, word: str) -> bool:
+        """Whether it was ever said of anything."""
+        return any(
+            link.ground == "said" and usual_form(other) == usual_form(word)
+            for links in self.links.values()
+            for other, link in links.items()
+        )
+
+    def has_views(self, item: str) -> bool:
+        self._learned()
+        return bool(self._looks and item in self._looks[1])
+
     def catch_up(self, vocabulary: "Vocabulary") -> None:
         """After the beliefs. What was forgotten goes from the graph here, before its files are written afresh."""
         store, self._vocabulary = self._store, vocabulary
         if self._checked_at == store.graph.revision:
             return
-        self.lessons.follow_their_statements()
+        self._lessons.follow_their_statements()
         statements, groups = self._grounds()
         merges = [each for each in store.statements.corrections if each.merges and each.item]
         grounds = repr((_VERSION, statements, groups, merges)).encode()

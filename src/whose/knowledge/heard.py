@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from whose.errors import InputError
 from whose.ontology import times
+from whose.ontology.scenes import Sight
 from whose.ontology.times import DAY, MINUTE, Milliseconds, Time
 from whose.ontology.values import optional_name
 
@@ -20,8 +21,7 @@ class Heard(NamedTuple):
     lasts: Milliseconds
     """How long its goals wait for a claim or a report."""
     may_learn: bool
-    facing: str | None = None
-    """Who faces the robot, and so is the likeliest speaker if none is named."""
+    sight: Sight = Sight()
 
     @classmethod
     def checked(

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -17,12 +18,13 @@ from whose.ontology import times
 from whose.ontology.days import Period
 from whose.ontology.documents import from_json, to_json
 from whose.ontology.names import name_key
+from whose.ontology.scenes import Look, Sight
 from whose.ontology.statements import Alias
 from whose.ontology.times import Milliseconds
 from whose.ontology.values import Goal, Reply
 from whose.query import speakers
 from whose.query.conversation import Conversation
-from whose.query.dialogue import reply_to, urgent_reply
+from whose.query.dialogue import reply_to, urgent_reply, wanted_for
 from whose.query.english.meaning import Signal
 from whose.query.lexicon import Lexicon
 from whose.query.turn import Home
@@ -55,6 +57,7 @@ class Talking:
     ) -> None:
         self._store, self._learner, self._overruling, self._answers = store, learner, overruling, answers
         self._talks = {key: Conversation.from_json(saved) for key, saved in conversations.take(store.folder).items()}
+        self._stops = 0
         self._lexicon: tuple[object, Lexicon] | None = None
         self._dispatch, self._search, self._diary = Dispatch(store), Search(store, learner), diary
 
@@ -64,6 +67,17 @@ class Talking:
         if self._lexicon is None or self._lexicon[0] != grounds:
             self._lexicon = grounds, Lexicon(self._store)
         return self._lexicon[1]
+
+    def look_for(self, heard: Heard) -> Look | None:
+        """What must be found out about the picture before the reply. It changes nothing."""
+        with suppress(InputError):
+            if heard.request is not None and self._earlier_reply(heard.request, heard):
+                return None
+        me = self.lexicon.speaker(heard.speaker) if heard.speaker else None
+        talk = self._talks.get(_key_of(me))
+        talk = talk if talk and not talk.is_over(heard.time) else Conversation(heard.time)
+        wanted = wanted_for(heard.text, heard.speaker, heard.time, self._home(may_learn=False), talk, heard.sight)
+        return Look(wanted, self._stops) if wanted else None
 
     def reply(self, heard: Heard) -> Reply:
         text, speaker, now = heard.text, heard.speaker, heard.time
@@ -75,10 +89,14 @@ class Talking:
             if not urgent_reply(text, speaker):
                 raise
             heard = heard._replace(request=None)
+        if heard.sight.stops not in (None, self._stops) and (utterance := self.lexicon.parse(text)) and utterance.steps:
+            return Reply("noted", "I was told to stop while I was looking, so I'll leave that.")
+        heard = heard._replace(sight=self._as_far_as_allowed(heard.sight))
         home = self._home(may_learn=heard.may_learn)
         me = home.lexicon.speaker(speaker) if speaker else None
         talk = self._conversation(heard, me)
-        before, reply = talk.goals, reply_to(text, speaker, now, home, talk, heard.facing)
+        before, reply = talk.goals, reply_to(text, speaker, now, home, talk, heard.sight)
+        self._stops += bool(reply.event)
         me = me or (home.lexicon.speaker(talk.speaker) if talk.speaker else None)
         is_private = OptedOut(self._store).have_a_part_in(me.name if me else None, f"{text} {reply.say}")
         try:
@@ -113,12 +131,19 @@ class Talking:
         }
         conversations.keep(self._store.folder, {key: talk.to_json() for key, talk in kept.items()})
 
+    def _as_far_as_allowed(self, sight: Sight) -> Sight:
+        """A pause may have begun during the look, or not yet have reached the camera."""
+        if sight.scene and sight.source == "live":
+            is_private = self._store.privacy.in_force().forbids(sight.scene.place or "", times.now())
+            return Sight() if is_private else sight
+        return sight
+
     def _conversation(self, heard: Heard, me: Entity | None) -> Conversation:
         now, unnamed = heard.time, self._talks.get(_UNNAMED)
         self._talks = {key: talk for key, talk in self._talks.items() if not talk.is_over(now)}
         if unnamed and unnamed.is_over(now) and (ids := self._unfinished(unnamed.all_goal_ids)):
             self._talks[_UNNAMED] = Conversation(now, all_goal_ids=ids)
-        talk = self._talks.setdefault((me.id or name_key(me.name)) if me else _UNNAMED, Conversation(now))
+        talk = self._talks.setdefault(_key_of(me), Conversation(now))
         unnamed = self._talks.get(_UNNAMED)
         if me and unnamed and not talk.asked and speakers.answered(heard.text, me, self.lexicon, unnamed) == me:
             # The caller has come to know who is speaking since the robot asked.
@@ -187,6 +212,7 @@ class Talking:
             record=self._learner.record,
             search=self._search,
             diary=self._diary,
+            concepts=self._learner.concepts,
             may_learn=may_learn,
         )
 
@@ -194,3 +220,7 @@ class Talking:
         """What is said now goes before all that was said earlier, whatever time the speaker's clock shows."""
         said = (claim.time for claim in self._learner.claims(item))
         self._overruling.claim(item, people, not people, holds, times.to_datetime(min(max([time, *said]), times.now())))
+
+
+def _key_of(speaker: Entity | None) -> str:
+    return (speaker.id or name_key(speaker.name)) if speaker else _UNNAMED

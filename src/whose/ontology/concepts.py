@@ -31,6 +31,16 @@ UNSEEN = frozenset({"new", "old", "favourite", "favorite", "best", "good", "spar
 AS_SHOWN = "what I was shown"
 """All that `this is cup-1` says of it."""
 
+_SAME = {
+    **dict.fromkeys(("striped", "stripey"), "stripy"),
+    **dict.fromkeys(("spotted", "dotted"), "spotty"),
+    **dict.fromkeys(("chequered", "checkered"), "checked"),
+    "floral": "flowery",
+    "favorite": "favourite",
+    "colorful": "colourful",
+    "golden": "gold",
+}
+
 
 class Link(NamedTuple):
     """From a thing to a word. What was `said` weighs 1, less once the word has moved on, and 0 if it was denied."""
@@ -52,19 +62,20 @@ class Remark(NamedTuple):
     singles_out: bool = False
 
 
-def denying(item: str, words: Sequence[str]) -> Looks:
-    return Looks(item, tuple(f"not {word}" for word in words))
+def saying(item: str, words: Sequence[str], *, holds: bool = True, singling_out: str | None = None) -> Looks:
+    """`singling_out` is the noun that goes with them, or empty for "one"."""
+    if singling_out is not None:
+        words = [" ".join(["the", *words, singling_out.rpartition(" ")[2] or "one"])]
+    return Looks(item, tuple(word if holds else f"not {word}" for word in words))
 
 
-def singling_out(item: str, words: Sequence[str], noun: str = "") -> Looks:
-    return Looks(item, (" ".join(["the", *words, noun.rpartition(" ")[2] or "one"]),))
+def usual_form(word: str) -> str:
+    return _SAME.get(word, word)
 
 
 def remarks_in(said: Looks) -> Iterator[Remark]:
-    for first, *rest in (each.split() for each in said.words if each != AS_SHOWN):
-        if first == "the" and rest:
-            yield from (Remark(said.item, word, singles_out=True) for word in rest[:-1])
-        elif first == "not" and rest:
-            yield Remark(said.item, " ".join(rest), holds=False)
-        else:
-            yield Remark(said.item, " ".join([first, *rest]))
+    for each in (each for each in said.words if each != AS_SHOWN):
+        holds, what = not each.startswith("not "), each.removeprefix("not ")
+        singles_out = what.startswith("the ")
+        for word in what.split()[1:-1] if singles_out else [what]:
+            yield Remark(said.item, word, holds, singles_out and holds)

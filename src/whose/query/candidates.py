@@ -84,6 +84,8 @@ def sort_of(home: Home, phrase: Phrase) -> Sort:
             return Sort((home.vocabulary.category(ROOT),), items[0].name, items[0].name, rest)
         if kinds:
             return Sort(kinds, None, noun, rest, _is_plural(noun, kinds))
+    if words and home.concepts.knows(words[-1]):  # A pet name: my blankie.
+        return Sort((home.vocabulary.category(ROOT),), None, "", tuple(words))
     return _respelt(home, phrase) or Sort((home.vocabulary.category(phrase.noun),), None, phrase.noun, phrase.qualities)
 
 

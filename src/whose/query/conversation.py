@@ -3,7 +3,9 @@
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
+from whose.ontology.documents import from_json, to_json
 from whose.ontology.names import Kind
+from whose.ontology.scenes import Scene
 from whose.ontology.space import Pose
 from whose.ontology.times import MINUTE, Milliseconds
 from whose.ontology.values import Goal
@@ -25,6 +27,12 @@ class Asked:
     owner: str | None = None
     qualities: list[str] = field(default_factory=list)
     kin_of: str | None = None
+    can_deny: bool = False
+    """Whether a "no" says that the one option lacks the qualities."""
+    may_be_new: bool = False
+    """Whether "a new one" is an answer."""
+    labels: list[str] = field(default_factory=list)
+    """For options that are things in a picture, what the question called each."""
 
 
 @dataclass
@@ -38,6 +46,12 @@ class Request:
     items_before: list[str] = field(default_factory=list)
     """What "it" meant when it was first said."""
     speaker: str | None = None
+    scene: Scene | None = None
+    """Kept only while a question about the sentence waits."""
+    is_looking: bool = False
+    """If not, the scene is what the last sentence left in mind."""
+    last_box: list[float] | None = None
+    """Of the unknown thing that the last sentence was about."""
 
     def answered(self, key: str, accepted: list[str], rejected: list[str]) -> "Request":
         def extended(answers: dict[str, list[str]], new: list[str]) -> dict[str, list[str]]:
@@ -73,6 +87,8 @@ class Conversation:
     """Whether that sentence only said who they are."""
     all_goal_ids: list[int] = field(default_factory=list)
     """Those that may be unfinished, of all that were given with no speaker named."""
+    shown: Scene | None = None
+    """The one unknown thing that the last sentence was about."""
 
     def pass_to(self, speaker: str) -> None:
         """Somebody else may stop what was asked for, but may not answer for the asker or take their words back."""
@@ -83,10 +99,15 @@ class Conversation:
         return abs(now - self.time) > LASTS
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        saved = asdict(self)
+        for fields, name in _scenes_in(saved):
+            fields[name] = to_json(fields[name])
+        return saved
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> "Conversation":
+        for fields, name in _scenes_in(saved):
+            fields[name] = from_json(fields[name], Scene)
         forms = {"request": Request, "asked": Asked}
         nested = {name: saved[name] and form(**saved[name]) for name, form in forms.items()}
         return cls(**{**saved, **nested, "goals": [*map(_goal, saved["goals"])]})
@@ -95,3 +116,12 @@ class Conversation:
 def _goal(saved: dict[str, Any]) -> Goal:
     position: Any = saved.get("position") and tuple(saved["position"])
     return replace(Goal(**saved), position=position, pose=Pose(**saved["pose"]) if saved.get("pose") else None)
+
+
+def _scenes_in(saved: dict[str, Any]) -> list[tuple[dict[str, Any], str]]:
+    """Their views are bytes, so they are saved as JSON of their own."""
+    return [
+        (fields, name)
+        for fields, name in ((saved, "shown"), (saved["request"], "scene"))
+        if fields and fields.get(name)
+    ]

@@ -3,18 +3,22 @@
 import re
 from collections.abc import Set
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import replace
 
+from whose.ontology.scenes import Sight, Wanted
 from whose.ontology.times import Milliseconds
 from whose.ontology.values import Event, Reply, Status
-from whose.query import answering, cameras, goals, noting, replies, speakers, wording
+from whose.query import answering, cameras, goals, looks, noting, replies, sights, speakers, wording
 from whose.query.conversation import Asked, Conversation, Request
 from whose.query.cypher import to_cypher
-from whose.query.english.meaning import Claim, Clause, Question, Remark, Signal, Step, Utterance, Watching
+from whose.query.english.meaning import Claim, Clause, Looking, Question, Remark, Signal, Step, Utterance, Watching
+from whose.query.english.seeing import may_be_about_a_picture
 from whose.query.english.tokens import Cursor, tokens_of
 from whose.query.english.utterance import parse
 from whose.query.english.watching import touches_on_watching
 from whose.query.sparql import to_sparql
+from whose.query.spotting import CANNOT_TELL
 from whose.query.turn import SPEAKER, Halt, Home, Turn
 from whose.store import telling
 from whose.store.directory import Entity
@@ -24,19 +28,23 @@ _UNSUPPORTED = (
 )
 _MAY_NOT_LEARN = "That would change what I know or what I watch, so it must be said to me directly."
 _ABOUT_AN_ACT = re.compile(r"\b(stop|halt|wait|do ?n.?t)\b", re.IGNORECASE)
+_BLIND = Sight()
 _WEIGHTIEST: tuple[Status, ...] = ("goal", "clarify", "answer", "unknown", "noted")
 
 
 def reply_to(
-    sentence: str, speaker: str | None, now: Milliseconds, home: Home, talk: Conversation, facing: str | None = None
+    sentence: str, speaker: str | None, now: Milliseconds, home: Home, talk: Conversation, sight: Sight = _BLIND
 ) -> Reply:
     lexicon, utterance = home.lexicon, home.lexicon.parse(sentence)
     if speaker:
         me: Entity | None = lexicon.speaker(speaker)
-    elif me := speakers.unnamed(utterance, facing, now, lexicon, talk):
+    elif me := speakers.unnamed(utterance, sight.facing, now, lexicon, talk):
         talk.pass_to(me.id)
     asker = speakers.answered(sentence, me, lexicon, talk)
-    turn, asked = Turn(home, talk, Request(sentence), me, now), talk.asked
+    scene, shown, talk.shown = sight.scene, talk.shown, None
+    request = Request(sentence, scene=scene or shown, is_looking=bool(scene))
+    request.last_box = list(shown.things[0].box) if shown else None
+    turn, asked = Turn(home, talk, request, me, now), talk.asked
     talk.time, talk.asked, talk.speaker, talk.is_introduced = now, None, me.id if me else None, False
     speaker = speaker or (me.name if me else None)
     signals = {clause.kind for clause in utterance.clauses if isinstance(clause, Signal)} if utterance else set()
@@ -45,7 +53,13 @@ def reply_to(
 
     if asker and talk.request:
         return _read_again(replace(turn, request=talk.request, speaker=asker))
-    if asked and (reply := _to_an_answer(turn, utterance, asked)):
+    if scene and scene.guess:
+        return Reply("answer", f"From the picture alone, my guess is: {scene.guess}.", answer=[scene.guess])
+    if scene and scene.guess is not None and not utterance:
+        talk.asked = asked
+        return CANNOT_TELL
+    # "This is Ann's cup" could answer "Which one?", but not if a cup is being shown.
+    if asked and not (scene and utterance and utterance.clauses) and (reply := _to_an_answer(turn, utterance, asked)):
         return reply
     if utterance and utterance.speaker and not utterance.clauses:
         return _to_an_introduction(turn, utterance.speaker)
@@ -67,6 +81,32 @@ def reply_to(
     if event and len(utterance.clauses) == 1 and _may_mean_the_cameras(sentence):
         reply = replace(reply, say=f"{reply.say} {cameras.NOT_PAUSED}")
     return replace(reply, say=f"{undone}{reply.say}", event=event) if undone or event else reply
+
+
+def wanted_for(
+    sentence: str, speaker: str | None, now: Milliseconds, home: Home, talk: Conversation, sight: Sight
+) -> Wanted | None:
+    """What a reply still needs of the picture. A stop never waits for one. The home must not learn."""
+    utterance, scene = home.lexicon.parse(sentence), sight.scene
+    clauses = utterance.clauses if utterance else ()
+    if (
+        not sight.source
+        or any(isinstance(each, Signal) for each in clauses)
+        or (utterance and _stops(utterance, set(), talk))
+    ):
+        return None
+    if not scene and (wanted := looks.wanted(sentence, sight.source, home.lexicon, talk)):
+        return wanted
+    may_fail = not utterance or sight.source == "photo" or any(isinstance(each, Looking) for each in clauses)
+    if (
+        not may_fail
+        or (scene and scene.guess is not None)
+        or not may_be_about_a_picture(Cursor(tokens_of(sentence, {})))
+    ):
+        return None
+    trial = reply_to(sentence, speaker, now, home, deepcopy(talk), sight)
+    is_of_something_else = trial.status == "unknown" and not scene and not home.considered and sight.source == "photo"
+    return "guess" if trial.say in (CANNOT_TELL.say, _UNSUPPORTED) or is_of_something_else else None
 
 
 def urgent_reply(sentence: str, speaker: str | None) -> Reply | None:
@@ -150,6 +190,7 @@ def _read(turn: Turn, utterance: Utterance) -> Reply:
         for write in turn.writes:
             write()
         reply = _joined(parts) if parts else Reply("noted", "All right.")
+    turn.request.scene = turn.request.scene if talk.asked else None
     talk.speaker = turn.request.speaker = turn.speaker.id if turn.speaker else None
     talk.noted = [[entry.number, entry.time] for entry in statements.entries[known:]]
     talk.goals, talk.is_about_goals = reply.goals or talk.goals, bool(reply.goals)
@@ -168,6 +209,8 @@ def _respond(turn: Turn, clause: Clause) -> Reply:
         return goals.carry_out(turn, clause)
     if isinstance(clause, Question):
         return answering.answer(turn, clause)
+    if isinstance(clause, Looking):
+        return sights.answer(turn, clause)
     if isinstance(clause, Watching):
         return cameras.respond(turn, clause)
     assert not isinstance(clause, Signal | Remark)

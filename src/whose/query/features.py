@@ -1,18 +1,22 @@
 """What tells one item from another: its looks, its place, its owner, and who used it when."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from enum import IntEnum
 
+from whose.ontology.categories import ROOT
+from whose.ontology.concepts import COLOURS, SHADES, Link, Links, usual_form
 from whose.ontology.days import Span, local, span_of
 from whose.ontology.names import as_words
-from whose.ontology.statements import Looks
 from whose.ontology.times import DAY, HOUR, MINUTE, Milliseconds
 from whose.query import candidates, people, wording
 from whose.query.candidates import Candidate, Sort
 from whose.query.english.meaning import US, Phrase, Used
-from whose.query.english.words import COLOURS
+from whose.query.english.words import LOOKS
 from whose.query.turn import Turn
+from whose.reasoning.concepts import overruled
 
 _HOURS = {"morning": (0, 12), "afternoon": (12, 18), "evening": (17, 24), "tonight": (17, 24), "night": (17, 29)}
+_RELATIVE = ("other", "same")
 _JUST_NOW = 30 * MINUTE
 _MEDICINES = frozenset(
     "medicine medication pill pills pillbox tablets capsules drops insulin inhaler epipen "  # noqa: SIM905
@@ -21,28 +25,90 @@ _MEDICINES = frozenset(
 )
 
 
-def looks_of(turn: Turn, item: Candidate) -> set[str]:
-    """The words of its name, and what was said of it. A new colour takes the place of an old one."""
-    looks = set(as_words(item.name).split())
-    for said in turn.home.store.statements.about(item.id, Looks):
-        looks = (looks if COLOURS.isdisjoint(said.words) else looks - COLOURS).union(said.words)
-    return looks
+class Standing(IntEnum):
+    """How well a word fits a thing."""
+
+    DENIED = 0
+    UNLIKE = 1
+    """The camera sees another colour."""
+    UNKNOWN = 2
+    GUESSED = 3
+    SEEN = 4
+    MOVED_ON = 5
+    SAID = 6
 
 
-def looking_so(turn: Turn, items: list[Candidate], qualities: Sequence[str]) -> tuple[list[Candidate], list[str]]:
-    """The items that have the qualities. Failing that, those that may have them, and what is unknown of those."""
+def links_of(turn: Turn, item: Candidate) -> Links:
+    """What was said goes before the words of its name, and those before what the camera sees."""
+    learned = turn.home.concepts.links.get(item.id, {})
+    named = overruled(learned, dict.fromkeys(as_words(item.name).split(), Link(1, "said")))
+    return overruled(named, {word: link for word, link in learned.items() if link.ground == "said"})
+
+
+def standing(links: Links, words: Iterable[str]) -> Standing:
+    """Of the word that fits least."""
+    return min((_standing(links, word) for word in words if word not in _RELATIVE), default=Standing.SAID)
+
+
+def _standing(links: Links, word: str) -> Standing:
+    """What is navy is blue, and what is blue may be navy."""
+    alike = (
+        link
+        for other, link in links.items()
+        if usual_form(other) == usual_form(word) or (link.weight and SHADES.get(other) == word)
+    )
+    if link := links.get(word) or next(alike, None):
+        if link.ground != "said":
+            return Standing.SEEN if link.ground == "seen" else Standing.GUESSED
+        return Standing.SAID if link.weight == 1 else Standing.MOVED_ON if link.weight else Standing.DENIED
+    if word in SHADES and _standing(links, SHADES[word]) >= Standing.GUESSED:
+        return Standing.GUESSED
+    if word in COLOURS and (others := colours_in(links)):
+        return Standing.DENIED if links[others[0]].ground == "said" else Standing.UNLIKE
+    return Standing.UNKNOWN
+
+
+def colours_in(links: Links) -> list[str]:
+    """Those that are no mere guess."""
+    return sorted(word for word, link in links.items() if word in COLOURS and link.weight and link.ground != "guessed")
+
+
+def own_words(turn: Turn, item: Candidate) -> list[str]:
+    """What people call it now, beside its colour."""
+    links = turn.home.concepts.links.get(item.id, {})
+    return sorted(
+        word for word, link in links.items() if link == (1, "said") and word not in COLOURS and " " not in word
+    )
+
+
+def category_of(turn: Turn, item: Candidate) -> str:
+    return turn.home.store.beliefs.of(item.id)[0]
+
+
+def unconfirmed(turn: Turn, item: Candidate, qualities: Sequence[str]) -> list[str]:
+    links = links_of(turn, item) if qualities else {}
+    return [word for word in qualities if standing(links, [word]) < Standing.SEEN]
+
+
+def looking_so(turn: Turn, items: list[Candidate], qualities: Sequence[str], *, every: bool = False) -> list[Candidate]:
+    """The items that fit the qualities best, the likeliest first. With `every`, all that fit or seem to."""
     if "other" in qualities:
         items = [item for item in items if item.id not in turn.talk.items]
-    wanted = [word for word in qualities if word not in ("other", "same")]
-    if not wanted:
-        return items, []
-    looks = {item: looks_of(turn, item) for item in items}
-    if fitting := [item for item in items if looks[item].issuperset(wanted)]:
-        return fitting, []
-    colours = COLOURS.intersection(wanted)
-    same = [item for item in items if colours and colours <= looks[item]]
-    possible = same or [item for item in items if not colours or COLOURS.isdisjoint(looks[item])]
-    return possible, [word for word in wanted if not all(word in looks[item] for item in possible)]
+    if not (wanted := [word for word in qualities if word not in _RELATIVE]):
+        return items
+    links = {item: links_of(turn, item) for item in items}
+    fits = {item: fit for item in items if (fit := standing(links[item], wanted)) > Standing.DENIED}
+    best = max(fits.values(), default=Standing.DENIED)
+    if best >= Standing.GUESSED:
+        items = [item for item, fit in fits.items() if fit >= (Standing.GUESSED if every else best)]
+    else:
+        known = {item: sum(min(standing(links[item], [word]), Standing.SEEN) for word in wanted) for item in fits}
+        items = [item for item in fits if known[item] == max(known.values())]
+    return sorted(items, key=lambda item: -likelihood(links[item], wanted))
+
+
+def likelihood(links: Links, words: Sequence[str]) -> float:
+    return sum(links[word].weight for word in words if word in links)
 
 
 def without(turn: Turn, items: list[Candidate], excluded: Phrase, sort: Sort) -> list[Candidate]:
@@ -62,7 +128,7 @@ def without(turn: Turn, items: list[Candidate], excluded: Phrase, sort: Sort) ->
         out = [item for item in out if item in theirs]
     if place := people.place_among(turn, excluded.places):
         out = [item for item in out if item.place in (place.name, None)]
-    out, _ = looking_so(turn, out, sort.qualities if excluded.noun else excluded.qualities)
+    out = looking_so(turn, out, sort.qualities if excluded.noun else excluded.qualities, every=True)
     return [item for item in items if item not in out]
 
 
@@ -110,18 +176,27 @@ def known_as(turn: Turn, item: Candidate, sort: Sort) -> str:
     """`the blue cup in the hall`: as somebody who has never heard of `cup-1` would know it."""
     if sort.item or not item.place:
         return item.name
-    colour = sorted(COLOURS & looks_of(turn, item))
-    return " ".join(["the", *colour, "one" if sort.noun.endswith("s") else sort.noun, "in", wording.place(item.place)])
+    links = links_of(turn, item)
+    # Not "is the blue cup the green one?".
+    colour = colours_in(links) if standing(links, COLOURS.intersection(sort.qualities)) >= Standing.SEEN else []
+    return " ".join(["the", *colour, "one" if sort.noun[-1:] in "s" else sort.noun, "in", wording.place(item.place)])
 
 
 def told_apart(turn: Turn, items: Sequence[Candidate]) -> str:
     """`the blue one or the one in the study`: each by the first feature that is its alone."""
 
     def colour(item: Candidate) -> str:
-        words = sorted(COLOURS & looks_of(turn, item))
+        words = colours_in(links_of(turn, item))
         return f"the {' and '.join(words)} one" if words else ""
 
+    def own_word(item: Candidate) -> str:
+        others = {word for other in items if other != item for word in own_words(turn, other)}
+        word = next((word for word in own_words(turn, item) if word not in others), None)
+        category = category_of(turn, item)
+        return f"the {word} {'one' if word in LOOKS or category == ROOT else category}" if word else ""
+
     features: list[Callable[[Candidate], str]] = [
+        own_word,
         colour,
         lambda item: f"the one in {wording.place(item.place)}" if item.place else "",
         lambda item: (turn.whose(item.owners) if item.owners else "the shared one") if item.sure else "",

@@ -1,22 +1,25 @@
 """Taking in what the robot is told, from those who may tell it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 
+from whose.ontology.concepts import COLOURS
 from whose.ontology.names import name_key, tidy_name
-from whose.ontology.statements import Alias, HouseRule, Looks, Mark, Placing, Plea, Said
+from whose.ontology.statements import Alias, HouseRule, Mark, Placing, Plea, Said
 from whose.ontology.values import Reply
-from whose.query import features, goals, people, things, wording
+from whose.query import candidates, descriptions, features, goals, people, showing, teaching, things, wording
 from whose.query.candidates import Candidate
 from whose.query.english import meaning
-from whose.query.english.meaning import IT, US, Told
+from whose.query.english.meaning import IT, US, Phrase, Told
 from whose.query.english.words import KIN, PRONOUNS
 from whose.query.turn import Turn
 from whose.store import telling
 from whose.store.directory import Entity
 
 _NO_NICKNAME = "I didn't understand that. To give somebody a nickname, say: Bob is also called Bobby."
+_NO_SUCH_KIND = "I didn't understand that. To teach me a word, say: cup-1 is the stripy one."
 
 
 def note(turn: Turn, told: Told) -> Reply:
@@ -30,10 +33,7 @@ def note(turn: Turn, told: Told) -> Reply:
         case meaning.Naming():
             say = _naming(turn, told)
         case meaning.Description():
-            found = things.meant(turn, told.thing, certainly=True)
-            for item in found.items:
-                _tell(turn, Looks(item.id, told.qualities))
-            say = f"{_are(found.items)} {' '.join(told.qualities)}"
+            say = _description(turn, told)
         case meaning.Marking():
             person = _known(turn, people.person(turn, told.person))
             _tell(turn, Mark(person.id, told.role))
@@ -45,15 +45,29 @@ def note(turn: Turn, told: Told) -> Reply:
 
 def may_give_away(turn: Turn, item: Candidate) -> bool:
     """Anybody may correct a guess. What was stated is for its owners to change, and a shared thing has none."""
-    _, guess = turn.home.store.beliefs.owners[item.id]
-    return not guess.stated or turn.me.name in item.owners
+    return not (item.weight and turn.home.store.beliefs.of(item.id)[1].stated) or turn.me.name in item.owners
 
 
 def _claim(turn: Turn, claim: meaning.Claim) -> Reply:
     owners = [_known(turn, people.person(turn, owner)) for owner in claim.owners if owner != US]
     names, ids = [owner.name for owner in owners], tuple(owner.id for owner in owners)
-    items = things.meant(turn, claim.thing, certainly=True).items
-    said = f"{_are(items)} {'' if claim.holds else 'not '}{turn.whose(names)}"
+    if description := _as_a_description(turn, claim):
+        return Reply("noted", f"Noted: {_description(turn, description)}.")
+    called = (claim.called or claim.thing)._replace(owners=claim.owners)
+    with _spoken_of(turn, claim.thing, called if claim.holds and not claim.giver else None) as (items, is_shown):
+        whose = turn.whose(names)
+        reply = _claimed(turn, claim, items, names, ids)
+        # In "my cup is the red one", the words are the subject's.
+        is_titled = claim.holds and (is_shown or (claim.called and not claim.thing.qualities))
+        if is_titled and (title := _titled(turn, items, called, holds=True)):
+            whose = f"{turn.whose(names, alone=False) if names else 'the shared'} {title}"
+    return reply or Reply("noted", f"Noted: {_are(items)} {'' if claim.holds else 'not '}{whose}.")
+
+
+def _claimed(
+    turn: Turn, claim: meaning.Claim, items: list[Candidate], names: list[str], ids: tuple[str, ...]
+) -> Reply | None:
+    """A reply only if the owner must confirm it."""
     waiting = []
     for item in items:
         if claim.giver and people.person(turn, claim.giver).name not in item.owners:
@@ -74,7 +88,8 @@ def _claim(turn: Turn, claim: meaning.Claim) -> Reply:
             _tell(turn, Plea(item.id, ids, _known(turn, turn.me).id))
             waiting.append(item)
     if not waiting:
-        return Reply("noted", f"Noted: {said}.")
+        return None
+    said = f"{_are(items)} {turn.whose(names)}"
     keepers = waiting[0].owners
     whom = wording.listing([turn.called(name) for name in keepers], "or") if keepers else "the family"
     return Reply(
@@ -82,6 +97,67 @@ def _claim(turn: Turn, claim: meaning.Claim) -> Reply:
         f"I was told that {waiting[0].name} is {turn.whose(keepers)}. Can {whom} confirm that {said}?",
         options=keepers,
     )
+
+
+def _as_a_description(turn: Turn, claim: meaning.Claim) -> meaning.Description | None:
+    """`That's not my gym bag` may well be of a bag of mine, and `my cup is the stripy one` is rather news of my cup."""
+    called, thing = claim.called, claim.thing
+    if called and not claim.holds:
+        words, _ = teaching.words_in(turn, called)
+        is_of_words = any(word not in COLOURS and turn.home.concepts.knows(word) for word in words)
+        return meaning.Description(thing, tuple(words), False, called._replace(owners=())) if is_of_words else None
+    if not (called and thing.qualities and thing.article and not thing.pointed and len(claim.owners) == 1):
+        return None
+    sort, owner = candidates.sort_of(turn.home, thing), claim.owners[0]
+    items = candidates.find(turn, sort)
+    is_known = any(not features.unconfirmed(turn, item, sort.qualities) for item in items)
+    has_one = owner != US and any(item.sure and item.owner == people.person(turn, owner).name for item in items)
+    return meaning.Description(called, thing.qualities, called=thing) if has_one and not is_known else None
+
+
+def _description(turn: Turn, told: meaning.Description) -> str:
+    called = told.called or Phrase(qualities=told.qualities)
+    is_a_sort = called.noun and not candidates.sort_of(turn.home, called).item
+    if is_a_sort and told.holds and told.thing.pointed and not (turn.request.scene or showing.kinds_of(turn, called)):
+        turn.fail("unsupported", _NO_SUCH_KIND)
+    with _spoken_of(turn, told.thing, called if told.holds else None) as (items, is_shown):
+        if not told.called:
+            for item in items:
+                _tell(turn, teaching.remark(item, list(told.qualities), "", holds=told.holds, singles_out=False))
+            return f"{_are(items)} {'' if told.holds else 'not '}{' '.join(told.qualities)}"
+        title = _titled(turn, items, called, holds=told.holds)
+        if not (title or is_shown):
+            turn.fail("unsupported", _NO_SUCH_KIND)
+    if title:
+        title = descriptions.some(title) if called.article == "a" else f"the {title}"
+        return f"{_are(items)} {'' if told.holds else 'not '}{title}"
+    return f"this is {features.named(items)}"
+
+
+@contextmanager
+def _spoken_of(turn: Turn, subject: Phrase, called: Phrase | None) -> Iterator[tuple[list[Candidate], bool]]:
+    """The items, and whether they are being shown. With what it is `called`, a thing in view is learned."""
+    if not (lesson := called and teaching.lesson_in(turn, subject, called)):
+        items = things.meant(turn, subject, certainly=True).items
+        if called and subject.noun in PRONOUNS:
+            teaching.check_kind(turn, items, called)
+        yield items, False
+        return
+    turn.writes.append(lesson.begin)
+    yield [lesson.item], True
+    turn.writes.append(lesson.end)
+
+
+def _titled(turn: Turn, items: list[Candidate], called: Phrase, *, holds: bool) -> str:
+    """Gives `gym bag` or `stripy one`, or nothing if there is no word to learn."""
+    title = ""
+    for item in items:
+        words, noun = teaching.words_in(turn, called, item.words)
+        if words:
+            singles_out = called.article != "a" and len(items) == 1
+            _tell(turn, teaching.remark(item, words, noun, holds=holds, singles_out=singles_out))
+            title = " ".join([*words, noun or ("" if called.noun else "one")]).strip()
+    return title
 
 
 def _rule(turn: Turn, rule: meaning.Rule) -> str:
@@ -117,6 +193,10 @@ def _location(turn: Turn, location: meaning.Location) -> str:
 
 def _naming(turn: Turn, naming: meaning.Naming) -> str:
     who, called = naming
+    if turn.home.lexicon.called("item", called.noun) and who.is_bare and not turn.home.lexicon.names.get(who.noun):
+        if not turn.home.concepts.knows(who.noun):  # Or "cup-1 is missing" would be how it looks.
+            turn.confirm(who.noun, f"Is {who.noun} a word for how {called.noun} looks?")
+        return _description(turn, meaning.Description(called, tuple(who.noun.split())))
     if called.noun not in KIN and not people.is_a_person(turn, who):
         who, called = called, who
     if called.noun not in KIN and not (

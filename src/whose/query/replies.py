@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
+from whose.ontology.concepts import saying
 from whose.ontology.statements import Alias, Looks
-from whose.query import candidates, features, noting, people
+from whose.query import candidates, descriptions, features, noting, people, showing
 from whose.query.conversation import Asked
 from whose.query.english import adjuncts
-from whose.query.english.meaning import ALL, US, Phrase, Signal, Utterance, Watching
+from whose.query.english.meaning import ALL, US, Looking, Phrase, Signal, Utterance, Watching
 from whose.query.english.tokens import Cursor, tokens_of
 from whose.query.english.words import KIN
 from whose.query.turn import Turn
@@ -17,6 +18,7 @@ _LEAD_IN = (
     "[it_is|that_is|this_is|i_am|i_mean|i_meant|i_want|i_would_like|my_name_is|she_is|he_is] [me_,] [just]"
 )
 _ORDINALS = {"first": 0, "former": 0, "second": 1, "third": 2, "last": -1, "latter": -1}
+_SAY_NOTHING = frozenset({"the", "one", "on", "in", "my", "your", "from", ""})
 
 
 class Choice(NamedTuple):
@@ -33,10 +35,14 @@ def choice_in(turn: Turn, sentence: str, utterance: Utterance | None, asked: Ask
         if clauses[-1] == Signal("yes"):
             return Choice(asked.options if len(asked.options) == 1 else [], [])
         return Choice([], asked.options) if clauses[-1] in (Signal("no"), Signal("other")) else None
-    if any(isinstance(clause, Watching) for clause in clauses):
+    if any(isinstance(clause, Watching | Looking) for clause in clauses):
         return None
     cursor = Cursor(tokens_of(sentence, turn.home.lexicon.names))
     cursor.take(_LEAD_IN)
+    if asked.may_be_new and cursor.take("[a] new|different|another [one] [.]") and not cursor.word:
+        return Choice([], asked.options)
+    if asked.labels:
+        return None if clauses else _by_label(cursor, asked)
     if asked.kind == "item" and cursor.take("either|any|whichever [one|of_them|will_do] [.]") and not cursor.word:
         return Choice(asked.options[:1], [], is_telling=False)
     if asked.kind == "item" and cursor.take("both|all [of_them] [.]") and not cursor.word:
@@ -73,6 +79,8 @@ def learn(turn: Turn, asked: Asked, choice: Choice) -> None:
     if asked.kind != "item" or not choice.is_telling:
         return
     holds = bool(choice.accepted)
+    if asked.can_deny and asked.qualities and choice.rejected == asked.options:
+        telling.tell(store, saying(asked.options[0], asked.qualities, holds=False))
     for item in candidates.with_ids(
         turn, choice.accepted or (choice.rejected if len(asked.options) == 1 and not asked.qualities else [])
     ):
@@ -83,7 +91,24 @@ def learn(turn: Turn, asked: Asked, choice: Choice) -> None:
             turn.home.claim(item.id, [asked.owner], holds, turn.now)
 
 
+def _by_label(cursor: Cursor, asked: Asked) -> Choice | None:
+    """`The red one` or `on the left`, of things in a picture. The speaker's "your left" is the robot's "my left"."""
+    said = set(cursor.words[cursor.at :]) - _SAY_NOTHING
+    for position in (_ORDINALS[word] for word in said if word in _ORDINALS):
+        return Choice(asked.options[position:][:1], [])
+    fitting = [option for option, label in zip(asked.options, asked.labels, strict=True) if said & set(label.split())]
+    if "not" in said:
+        return Choice([], fitting)
+    best = max((len(said & set(label.split())) for label in asked.labels), default=0)
+    others = [
+        each for each, label in zip(asked.options, asked.labels, strict=True) if len(said & set(label.split())) < best
+    ]
+    return Choice([], others) if best else None
+
+
 def _items_like(turn: Turn, phrase: Phrase, options: list[str]) -> list[str]:
+    if phrase.pointed and (thing := showing.pointed_at(turn, phrase)):
+        return [item.id for item in [descriptions.item_of(turn, thing)] if item and item.id in options]
     words = [*phrase.qualities, *phrase.noun.split()]
     for position in (_ORDINALS[word] for word in words if word in _ORDINALS):
         return options[position:][:1]
@@ -101,4 +126,5 @@ def _items_like(turn: Turn, phrase: Phrase, options: list[str]) -> list[str]:
     if phrase.used:
         items = features.used(turn, items, phrase.used)
     qualities = [word for word in words if not turn.home.vocabulary.find(word)]
-    return [item.id for item in items if features.looks_of(turn, item).issuperset(qualities)]
+    fitting = features.looking_so(turn, items, qualities)
+    return [item.id for item in fitting if not features.unconfirmed(turn, item, qualities)]

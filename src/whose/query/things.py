@@ -3,14 +3,17 @@
 from dataclasses import dataclass, replace
 from typing import NoReturn
 
+from whose.ontology.concepts import COLOURS
 from whose.ontology.values import Reply
-from whose.query import candidates, features, people
+from whose.query import candidates, descriptions, features, people, showing
 from whose.query.candidates import Candidate
 from whose.query.conversation import NOT_THAT_ONE, Asked
 from whose.query.english.meaning import ALL, IT, THEM, US, Phrase
-from whose.query.english.words import LOOKS
+from whose.query.english.words import is_lasting
 from whose.query.turn import Halt, Turn
 from whose.store.directory import Entity
+
+_CLEAR_LEAD = 0.1
 
 
 @dataclass(frozen=True)
@@ -25,13 +28,21 @@ class Meant:
 
 def meant(turn: Turn, phrase: Phrase, *, certainly: bool = False, taker: Entity | None = None) -> Meant:
     """With `certainly`, it asks where it would otherwise go by its best guess. `taker` is who will get it."""
-    found = (
+    found = _in_view(turn, phrase) or (
         _pronoun(turn, phrase)
         if phrase.noun in (IT.noun, THEM.noun)
         else _Search(turn, phrase, certainly, taker).result()
     )
     turn.talk.items = [item.id for item in found.items]
     return found
+
+
+def _in_view(turn: Turn, phrase: Phrase) -> Meant | None:
+    if not (scene := turn.request.scene) or not (thing := showing.pointed_at(turn, phrase)):
+        return None
+    if not (item := descriptions.item_of(turn, thing)):
+        showing.fail_to_know(turn, scene, thing)
+    return Meant([replace(item, place=scene.place or item.place)], item.name)
 
 
 def _pronoun(turn: Turn, phrase: Phrase) -> Meant:
@@ -59,10 +70,19 @@ def _where_said(turn: Turn, phrase: Phrase, items: list[Candidate]) -> list[Cand
     return [replace(item, place=place.name) for item in items] if place else items
 
 
+def _noun_left_out(turn: Turn, phrase: Phrase) -> str:
+    """After talk of cups, "the red one" is a cup. "The stripy one" is whatever was called that, if no cup was."""
+    noun, words = turn.talk.noun or "thing", [word for word in phrase.qualities if word not in COLOURS]
+    if words and all(map(turn.home.concepts.knows, words)):
+        of_its_kind = candidates.find(turn, candidates.sort_of(turn.home, Phrase(noun, article="the")))
+        return "thing" if all(features.unconfirmed(turn, item, words) for item in of_its_kind) else noun
+    return noun
+
+
 class _Search:
     def __init__(self, turn: Turn, phrase: Phrase, certainly: bool, taker: Entity | None) -> None:
         self._turn, self._certainly, self._taker = turn, certainly, taker
-        phrase = phrase._replace(noun=phrase.noun or turn.talk.noun or "thing")
+        phrase = phrase._replace(noun=phrase.noun or _noun_left_out(turn, phrase))
         sort = candidates.sort_of(turn.home, phrase)
         if sort.qualities and turn.home.lexicon.called("place", room := " ".join(sort.qualities)):  # The kitchen cup.
             phrase, sort = phrase._replace(places=(Phrase(room), *phrase.places)), sort._replace(qualities=())
@@ -70,8 +90,7 @@ class _Search:
         self._owners = [people.person(turn, owner) for owner in phrase.owners if owner != US]
         self._key = " ".join([phrase.said, *(place.said for place in phrase.places)])
         self._accepted = turn.request.accepted.get(self._key, [])
-        self._unconfirmed: list[str] = []
-        """What was said of it that no candidate is known to fit."""
+        self._wants_several = phrase.number == ALL or phrase.number > 1 or (sort.is_plural and phrase.number != 1)
 
     def result(self) -> Meant:
         turn, phrase, sort = self._turn, self._phrase, self._sort
@@ -80,8 +99,7 @@ class _Search:
             self._fail()
         if sort.is_mistyped:
             turn.confirm(phrase.noun, f"Do you mean {self._called()}?")
-        wants_several = phrase.number == ALL or phrase.number > 1 or (sort.is_plural and phrase.number != 1)
-        chosen = _where_said(turn, phrase, self._several(items) if wants_several else self._one(items))
+        chosen = _where_said(turn, phrase, self._several(items) if self._wants_several else self._one(items))
         turn.talk.noun = turn.talk.noun if sort.item else sort.noun
         unsure = [item for item in chosen if self._owners and not item.sure and item.id not in self._accepted]
         doubt = f" I'm not sure that it's {self._whose()}." if unsure else ""
@@ -108,7 +126,7 @@ class _Search:
         for excluded in phrase.excluded:
             items = features.without(turn, items, excluded, self._sort)
         turn.pattern = pattern
-        items, self._unconfirmed = features.looking_so(turn, items, self._sort.qualities)
+        items = features.looking_so(turn, items, self._sort.qualities, every=self._wants_several)
         if place := people.place_among(turn, phrase.places):
             items = [item for item in items if item.place == place.name] or items
         if phrase.used:
@@ -122,10 +140,12 @@ class _Search:
     def _one(self, items: list[Candidate]) -> list[Candidate]:
         if chosen := [item for item in items if item.id in self._accepted]:
             return chosen
-        if len(items) > 1 and (self._phrase.article == "a" or self._phrase.number) and not self._unconfirmed:
+        if len(items) > 1 and (self._phrase.article == "a" or self._phrase.number) and not self._unconfirmed(items):
             items = self._free_to_take(items)[:1] or items
+        if len(items) > 1 and self._likelihood(items[0]) > self._likelihood(items[1]) + _CLEAR_LEAD:
+            items = items[:1]
         if len(items) > 1:
-            _ask_which(self._turn, items, self._lesson())
+            _ask_which(self._turn, items, self._lesson(items))
         self._make_sure_of(items[0], is_the_only_one=True)
         return items
 
@@ -137,7 +157,7 @@ class _Search:
             chosen = [item for item in items if item.id in self._accepted]
             items = [*chosen, *(item for item in items if item not in chosen)]
             if len(chosen) < count:
-                _ask_which(self._turn, items[len(chosen) :], self._lesson())
+                _ask_which(self._turn, items[len(chosen) :], self._lesson(items))
             return chosen
         for item in items:
             self._make_sure_of(item, is_the_only_one=len(items) == 1)
@@ -155,20 +175,31 @@ class _Search:
         may_guess = is_the_only_one and not self._certainly and not is_risky
         is_theirs = not names.isdisjoint(item.owners) and (item.sure or (may_guess and item.users == names))
         is_in_doubt = (names and not is_theirs) or (not names and not item.sure and self._phrase.shared)
-        if item.id in self._accepted or not (is_in_doubt or self._unconfirmed):
+        unconfirmed = self._unconfirmed([item])
+        if item.id in self._accepted or not (is_in_doubt or unconfirmed):
             return
-        asked, what = replace(self._lesson(), options=[item.id]), self._whose()
-        if self._unconfirmed:
+        asked, what = replace(self._lesson([item]), options=[item.id]), self._whose()
+        if unconfirmed:
             # A "no" to this would not say whose it is.
-            asked = replace(asked, owner=None)
-            what = self._called() if is_in_doubt else " ".join(["the", *self._unconfirmed, "one"])
+            asked = replace(asked, owner=None, can_deny=not is_in_doubt and len(unconfirmed) == 1)
+            what = self._called() if is_in_doubt else " ".join(["the", *unconfirmed, "one"])
         say = f"{features.why_it_asks(self._turn, [item])}Is {features.known_as(self._turn, item, self._sort)} {what}?"
         raise Halt(Reply("clarify", say, options=[item.name]), asked)
 
-    def _lesson(self) -> Asked:
+    def _unconfirmed(self, items: list[Candidate]) -> list[str]:
+        """What was said of it that not all of these are known to fit."""
+        unknown = (word for item in items for word in features.unconfirmed(self._turn, item, self._sort.qualities))
+        return list(dict.fromkeys(unknown))
+
+    def _likelihood(self, item: Candidate) -> float:
+        """That a guess is right. Among things that are known to fit, none is likelier."""
+        links = features.links_of(self._turn, item)
+        is_seen = features.standing(links, self._sort.qualities) == features.Standing.SEEN
+        return 0 if is_seen else features.likelihood(links, self._sort.qualities)
+
+    def _lesson(self, items: list[Candidate]) -> Asked:
         owner = self._owners[0].id if len(self._owners) == 1 else None
-        lasting = [word for word in self._unconfirmed if word in LOOKS or word in self._phrase.noun.split()]
-        return Asked("item", self._key, [], owner or None, lasting)
+        return Asked("item", self._key, [], owner or None, list(filter(is_lasting, self._unconfirmed(items))))
 
     def _whose(self) -> str:
         return self._turn.whose([owner.name for owner in self._owners])
@@ -177,7 +208,7 @@ class _Search:
         if self._sort.item:
             return self._sort.item
         whose = self._turn.whose([owner.name for owner in self._owners], alone=False) if self._owners else "the"
-        return " ".join([whose, *(word for word in self._sort.qualities if " " not in word), self._sort.noun])
+        return " ".join([whose, *(word for word in self._sort.qualities if " " not in word), self._sort.noun]).strip()
 
     def _fail(self) -> NoReturn:
         turn, phrase, sort = self._turn, self._phrase, self._sort

@@ -1,10 +1,11 @@
 """One reading of one sentence: who speaks, what is known, and the ways that it can stop short."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, NoReturn, Protocol
 
 from whose.ontology.categories import Vocabulary
+from whose.ontology.concepts import Links
 from whose.ontology.names import Kind
 from whose.ontology.times import Milliseconds
 from whose.ontology.values import Goal, ItemRecord, Reply, Status
@@ -14,6 +15,7 @@ from whose.query.guessing import Searching
 from whose.query.lexicon import Lexicon
 from whose.query.patterns import Pattern
 from whose.store.directory import Entity
+from whose.store.statements import Entry
 from whose.store.store import Store
 
 if TYPE_CHECKING:
@@ -21,6 +23,21 @@ if TYPE_CHECKING:
 
 SPEAKER = "the speaker"
 """The key of "Who is asking?"."""
+
+
+class Concepts(Protocol):
+    """The words that fit the home's things. `knowledge/concepts.py` keeps them."""
+
+    @property
+    def links(self) -> Mapping[str, Links]: ...
+
+    def knows(self, word: str) -> bool: ...
+
+    def has_views(self, item: str) -> bool: ...
+
+    def suggested_by(self, model: str, views: bytes) -> Links: ...
+
+    def learn(self, statement: Entry, item: str, model: str, views: bytes, *, introduces: bool) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -38,6 +55,7 @@ class Home:
     search: Searching
     diary: Callable[[str, Milliseconds], "Diary"]
     """Takes a person."""
+    concepts: Concepts
     may_learn: bool = True
     """If not, no sentence stores, changes or takes back anything."""
     considered: dict[str, None] = field(default_factory=dict)

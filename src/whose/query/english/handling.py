@@ -92,7 +92,7 @@ def _recipient(cursor: Cursor, kind: str) -> Phrase | None:
     ):
         cursor.at = start + 1  # Give Bob Ann's cup, where neither name is known.
         return Phrase(names[0])
-    is_somebody = person in _PERSONS or (person != IT and person.is_bare) or person.noun in words.KIN
+    is_somebody = person in _PERSONS or (person.noun != IT.noun and person.is_bare) or person.noun in words.KIN
     if not is_somebody or phrases.starts_a_command(cursor) or cursor.word in ("that", "i", "you", "it", "he", "she"):
         return person if person in (ME, US) and cursor.word in ("that", "it") else None
     at, follows = cursor.at, not phrases.is_manner(cursor) and phrases.noun_phrase(cursor)
@@ -145,7 +145,7 @@ def _next_object(cursor: Cursor) -> Phrase | None:
     ):
         return None
     # Else it is the subject of a remark, or a verb that we don't know.
-    is_subject = phrase in (ME, YOU, US, IT, HIM, HER, THEM) or cursor.sees("is|are|was|were")
+    is_subject = phrase._replace(pointed="") in (ME, YOU, US, IT, HIM, HER, THEM) or cursor.sees("is|are|was|were")
     return None if is_subject or (phrase.is_bare and cursor.word in words.DETERMINERS | {"it", "them"}) else phrase
 
 

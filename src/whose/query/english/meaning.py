@@ -125,6 +125,8 @@ class Claim(NamedTuple):
     owners: tuple[Phrase, ...]
     holds: bool = True
     giver: Phrase | None = None
+    called: Phrase | None = None
+    """The whole of `my gym bag`, which may say more than whose the thing is."""
 
 
 class Location(NamedTuple):
@@ -135,6 +137,38 @@ class Location(NamedTuple):
 class Description(NamedTuple):
     thing: Phrase
     qualities: tuple[str, ...]
+    holds: bool = True
+    called: Phrase | None = None
+    """`The stripy one`, `a kazoo` or `cup-1`, if that is what it is said to be."""
+
+
+class Looking(NamedTuple):
+    """A question about what is in view, or about how a thing looks."""
+
+    about: Literal[
+        "scene",
+        "people",
+        "count",
+        "presence",
+        "carried",
+        "carrier",
+        "carriers",
+        "colour",
+        "looks",
+        "appearance",
+        "identity",
+        "owner",
+    ]
+    thing: Phrase | None = None
+    person: Phrase | None = None
+    """Who carries it."""
+    relation: Literal["", "holds", "wears"] = ""
+    word: str = ""
+    """For `looks`: does it look so?"""
+
+    @property
+    def is_of_one_thing(self) -> bool:
+        return self.about in ("colour", "looks", "appearance", "identity", "owner")
 
 
 class Naming(NamedTuple):
@@ -190,7 +224,7 @@ class Remark(NamedTuple):
 
 
 Told = Claim | Location | Description | Naming | Marking | Rule | Mistake
-Clause = Step | Question | Told | Watching | Signal | Remark
+Clause = Step | Question | Looking | Told | Watching | Signal | Remark
 
 
 class Utterance(NamedTuple):

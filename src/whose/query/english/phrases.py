@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from whose.query.english import words
 from whose.query.english.meaning import ALL, HER, HIM, IT, ME, THEM, US, YOU, Phrase
@@ -27,6 +27,7 @@ PRONOUNS = {
     "her": HER,
 }
 PRONOUNS |= {"it": IT, "this": IT, "that": IT, "them": THEM, "they": THEM, "these": THEM, "those": THEM}
+_POINTING: dict[str, Any] = {"this": "this", "these": "this", "that": "that", "those": "that"}
 _ANY = ("a", "an", "any", "some", "another", "either")
 _SHARED = ("shared", "communal", "common")
 _MODALS = "will|may|can"
@@ -160,7 +161,8 @@ def _determiner(cursor: Cursor) -> Phrase | None:
         if not count and word not in _ANY and cursor.word in words.NUMBERS and cursor.word != "one":
             count = words.NUMBERS[cursor.next()]
         qualities = ("other",) if word == "another" else ()
-        return Phrase(article="a" if word in _ANY else "the", number=count, qualities=qualities)
+        article: Any = "a" if word in _ANY else "the"
+        return Phrase(article=article, number=count, qualities=qualities, pointed=_POINTING.get(word, ""))
     return None if count and cursor.word in PRONOUNS else Phrase(number=count)
 
 
@@ -264,4 +266,4 @@ def _pronoun(cursor: Cursor) -> Phrase | None:
     phrase = PRONOUNS.get(word)
     if phrase == THEM:
         cursor.take("all|both")
-    return phrase
+    return phrase and phrase._replace(pointed=_POINTING.get(word, ""))

@@ -64,7 +64,7 @@ class _Context:
         return [each._replace(places=phrase.places or each.places) for each in dict.fromkeys(found)]
 
     def thing(self, phrase: Phrase) -> Phrase:
-        same = [each for each in self.latest if phrase == Phrase(each.noun, article="the")]
+        same = [each for each in self.latest if phrase._replace(pointed="") == Phrase(each.noun, article="the")]
         noun = phrase.noun or (self.latest[-1].noun if self.latest else "")
         return same[0] if same else phrase._replace(noun=noun, owners=tuple(map(self._person, phrase.owners)))
 

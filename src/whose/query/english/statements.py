@@ -48,8 +48,8 @@ def _equated(subject: Phrase, what: Phrase) -> Clause | None:
         return Naming(what.owners[0], subject)
     if subject.noun == "nickname" and len(subject.owners) == 1:
         return Naming(subject.owners[0], what)
-    if what.noun in words.LOOKS and not (what.article or what.owners):
-        return Description(subject, (*what.qualities, what.noun))
+    if described := _described(subject, what):
+        return described
     if subject.noun in words.KIN or (subject.is_bare and what.is_bare and subject.noun not in words.PRONOUNS):
         return Naming(what, subject)
     if (
@@ -58,8 +58,32 @@ def _equated(subject: Phrase, what: Phrase) -> Clause | None:
         and what.noun not in words.PRONOUNS
         and (what.article == "the" or any(map(str.isdigit, what.noun)))
     ):
-        return Claim(what._replace(noun=what.noun or subject.noun), subject.owners)
+        return Claim(what._replace(noun=what.noun or subject.noun), subject.owners, called=subject)
     return None
+
+
+def _described(subject: Phrase, what: Phrase, holds: bool = True) -> Description | None:
+    """Cup-1 is red; this is the stripy one; this is a kazoo. But "it's the red one" says which one was meant."""
+    if what.noun in words.LOOKS and not (what.article or what.owners):
+        return Description(subject, (*what.qualities, "grey" if what.noun == "gray" else what.noun), holds)
+    is_named = subject.is_bare and any(map(str.isdigit, subject.noun))
+    is_a_name = what.is_bare and subject.pointed and any(map(str.isdigit, what.noun))
+    is_a_sort = what.article and not what.pointed and (what.noun or any(map(words.is_lasting, what.qualities)))
+    is_told = subject.pointed or is_named or (subject.article == "the" and what.article == "the" and not what.noun)
+    if is_told and (is_a_name or is_a_sort) and not what.places and (holds or not what.noun):
+        return Description(subject, what.qualities, holds, what)
+    return None
+
+
+def _possessed(thing: Phrase, what: Phrase, holds: bool = True) -> Claim | None:
+    is_a_thing = what.owners and what.noun not in (*words.KIN, *_ROLES, "nickname") and (what.noun or what.qualities)
+    return Claim(thing, what.owners, holds, called=what) if is_a_thing else None
+
+
+def _titled(thing: Phrase, what: Phrase) -> Clause | None:
+    """I call this my gym bag."""
+    is_a_thing = thing.pointed or thing.owners or any(map(str.isdigit, thing.noun))
+    return (_possessed(thing, what) or _described(thing, what)) if is_a_thing and thing.noun not in words.KIN else None
 
 
 def _given(giver: Phrase, thing: Phrase, to: Phrase) -> Claim:
@@ -91,6 +115,8 @@ STATEMENTS: list[Template] = [
         "[you_can] call me <noun>",
         lambda name: Naming(ME, name) if name.is_bare and name.noun not in words.PARTICLES else None,
     ),
+    ("[we|i] call <noun> <noun>", _titled),
+    ("<noun> is called|known_as <noun>", _titled),
     ("we|i call <noun> <noun>", Naming),
     (
         "<noun> is [also] called|known_as|nicknamed <noun>",
@@ -102,6 +128,10 @@ STATEMENTS: list[Template] = [
     (f"<thing> {_BE} shared by|between <people>", Claim),
     (f"<thing> {_BE} shared|communal|for_everyone|for_everybody", lambda thing: Claim(thing, ())),
     (f"<thing> {_NOT} shared", lambda thing: Claim(thing, (), holds=False)),
+    (f"<noun> {_BE} <noun>", lambda who, what: _equated(who, what) if what.noun in (*_ROLES, "nickname") else None),
+    (f"<thing> {_BE} <noun>", _possessed),
+    (f"<thing> {_NOT} <noun> [anymore|any_more]", partial(_possessed, holds=False)),
+    (f"<thing> {_NOT} <noun> [anymore|any_more]", partial(_described, holds=False)),
     (f"<thing> {_BE} <owners> [,_not] [yours]", Claim),
     (f"<thing> {_BE} <owners> [,] not <owners>", lambda thing, owners, _: Claim(thing, owners)),
     (f"<thing> {_NOT} <owners> [anymore|any_more]", lambda thing, owners: Claim(thing, owners, holds=False)),

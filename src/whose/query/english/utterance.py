@@ -12,7 +12,9 @@ from whose.query.english.meaning import (
     THEM,
     Claim,
     Clause,
+    Description,
     Location,
+    Looking,
     Phrase,
     Question,
     Remark,
@@ -24,6 +26,7 @@ from whose.query.english.meaning import (
 )
 from whose.query.english.pronouns import with_pronouns_resolved
 from whose.query.english.questions import LEAD_IN, QUESTIONS
+from whose.query.english.seeing import APPEARANCES, SIGHTS
 from whose.query.english.signals import SIGNALS, calls_for_help, last_resort
 from whose.query.english.spelling import slips
 from whose.query.english.statements import STATEMENTS
@@ -44,6 +47,8 @@ _BETWEEN_CLAUSES = (
 _CHECKING = "[,] right|yes|is_not_it|is_it|are_not_they|are_they|correct|no"
 _SUBJECTS = "i|we|it|there|you_are|this_is|that_is|they|he|she"
 _WANTS = "i|we need|do_need|want|would_like|would_love|could_use|could_do_with"
+_QUESTIONS = [*SIGHTS, *QUESTIONS, *APPEARANCES]
+_ITS = IT.noun, THEM.noun
 _HEDGES = frozenset({"maybe", "perhaps", "probably", "think", "guess", "suppose", "wish", "might"})
 _BEARS_ON_A_COMMAND = words.CONDITIONS | {"mean", "meant", "rather", "instead", "told", "said", "say", "says", "asked"}
 _MISSES = "i|we can_not_find|lost|have_lost|am_looking_for|are_looking_for|can_not_see"
@@ -82,12 +87,20 @@ def _utterance(cursor: Cursor) -> Utterance | None:
         _skip_between(cursor)
     if not clauses:
         return Utterance(()) if cursor.words[0] not in ("", ",", ".", "?") else None  # Hello. Thank you.
+    if clauses[1:]:  # That's a shame, bring me my cup.
+        clauses = [
+            Remark(each.called) if isinstance(each, Description) and _is_vague(each) else each for each in clauses
+        ]
     # After "I'm leaving at five", "then" is not now, unless it joins two steps.
     kinds = [type(clause) for clause in clauses]
     if "then" in cursor.words and Remark in kinds and kinds.count(Step) == 1:
         return None
     resolved = with_pronouns_resolved(_what_stands(clauses))
     return Utterance(tuple(resolved), addressee) if resolved else None
+
+
+def _is_vague(told: Description) -> bool:
+    return bool(told.called and told.called.noun and told.thing.pointed)
 
 
 def _clause(cursor: Cursor, before: list[Clause]) -> Clause | None:
@@ -109,7 +122,7 @@ def _clause(cursor: Cursor, before: list[Clause]) -> Clause | None:
     if not before and (topic := _topic(cursor)):
         return Remark(topic)
     is_led_in = cursor.take(LEAD_IN)
-    if question := first_that_fits(cursor, QUESTIONS, _ends):
+    if question := first_that_fits(cursor, _QUESTIONS, _ends):
         # A lone "when" may rather begin a condition.
         return question if cursor.at > start + 1 or cursor.word in ("", "?", ".") else None
     cursor.at = start
@@ -162,7 +175,9 @@ def _is_in_a_question(cursor: Cursor) -> bool:
     return is_marked
 
 
-def _as_question(told: Clause) -> Question | None:
+def _as_question(told: Clause) -> Clause | None:
+    if isinstance(told, Description) and told.qualities:
+        return Looking("looks", told.thing, word=told.qualities[-1])
     if isinstance(told, Claim):
         return Question("whether", told.thing, told.owners)
     return Question("place", told.thing) if isinstance(told, Location) else None
@@ -175,7 +190,7 @@ def _remark(cursor: Cursor, before: list[Clause]) -> Clause | None:
     start = cursor.at
     for pattern, alone in ((_WANTS, Step("bring", to=ME)), (_MISSES, None)):
         if cursor.take(pattern) and (thing := adjuncts.thing(cursor)) and _ends(cursor) and thing.noun != "you":
-            if any(isinstance(each, Step) for each in before) and thing.article != "a" and thing not in (IT, THEM):
+            if any(isinstance(each, Step) for each in before) and thing.article != "a" and thing.noun not in _ITS:
                 return None  # Bring me a cup, I want the red one.
             if any(each not in ("", ".", ",", "thanks", "now") for each in cursor.words[cursor.at :]) or before:
                 return Remark(thing)
@@ -237,4 +252,8 @@ def _what_stands(clauses: list[Clause]) -> list[Clause]:
         if clause in (Signal("no"), Signal("stop")):
             standing = [each for each in standing if isinstance(each, Watching) and each.wish == "pause"]
         standing.append(clause)
-    return standing if any(isinstance(each, Step | Question | Told | Watching | Signal) for each in standing) else []
+    return (
+        standing
+        if any(isinstance(each, Step | Question | Looking | Told | Watching | Signal) for each in standing)
+        else []
+    )

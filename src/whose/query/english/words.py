@@ -1,5 +1,7 @@
 """The closed classes of words. In a list, `_` joins the words of one entry."""
 
+from whose.ontology.concepts import COLOURS
+
 
 def _listed(words: str) -> frozenset[str]:
     return frozenset(word.replace("_", " ") for word in words.split())
@@ -59,21 +61,25 @@ PARTS = _listed(
 MEASURES = _listed("pair set piece bunch couple")
 ROOMS = _listed("kitchen hall hallway study studio office garden garage lounge corridor cellar attic basement toilet")
 
-COLOURS = _listed(
-    "red orange yellow green blue purple violet pink brown black white grey gray silver gold "
-    "golden beige navy turquoise"
-)
 LOOKS = COLOURS | _listed(
     "dark light bright pale striped stripy spotted spotty flowery plain big bigger biggest large larger largest small "
     "smaller smallest little tiny tall taller short shorter long longer wide narrow thick thin "
     "round square rectangular "
-    "heavy wooden metal plastic leather woolly ceramic steel new old favourite favorite best good spare"
+    "heavy wooden metal plastic leather woolly ceramic steel new old favourite favorite best good spare "
+    "stripey dotted checked chequered checkered tartan floral patterned colourful colorful shiny sparkly glittery "
+    "glossy transparent see-through fluffy furry fuzzy cuddly knitted chipped cracked scratched fancy"
 )
 """Qualities that last, so that they are worth remembering of an item."""
 QUALITIES = LOOKS | _listed(
     "empty full clean dirty wet dry hot cold warm fresh used broken open closed other same own left right upper lower "
     "leftmost rightmost nearest closest far first second third last main very"
 )
+
+
+def is_lasting(word: str) -> bool:
+    """Whether it is worth remembering of an item. A word that no list has is taken to be."""
+    return word in LOOKS or not (word in QUALITIES or " " in word or word in ("only", "right", "wrong", "whole"))
+
 
 KIN = {
     **dict.fromkeys(_listed("mother mum mom mummy mommy mama mam"), "mother"),
@@ -91,6 +97,11 @@ KIN = {
 }
 NUMBERS = {word: number for number, word in enumerate("one two three four five six seven eight nine ten".split(), 1)}  # noqa: SIM905
 EVERYBODY = _listed("everyone everybody anyone anybody")
+ANYBODY_AT_ALL = _listed("anyone anybody someone somebody person people persons human humans")
+ANYBODY = ANYBODY_AT_ALL | _listed(
+    "man men woman women lady ladies guy guys boy boys girl girls child children kid kids"
+)
+"""In a picture. The robot knows nobody's age or gender."""
 
 USED = _listed("used had wore held carried took left put using wearing holding carrying reading read drinking drank")
 PERIODS = _listed(

@@ -14,7 +14,7 @@ import whose
 from tables import table
 
 START, STEP = 1_767_225_600, 5
-LIVE_SIGHTINGS = 2000
+LIVE_SIGHTINGS = 100
 
 
 def position(chance):
@@ -51,7 +51,7 @@ def measure(person, seconds, scratch):
     return [f"{sightings:,}", f"{size:,} kB", f"{ingesting:.1f} s", f"{observing * 1000:.2f} ms"]
 
 
-def main(days=30):
+def main(days=7):
     rows = []
     for name, person in (("alone", None), ("held", "ann")):
         with tempfile.TemporaryDirectory() as scratch:

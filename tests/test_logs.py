@@ -143,6 +143,7 @@ LUNCH = Sighting(START, "ann", "", activity="lunch", end=START + HOUR)
         ),
         ("time,item,place,x,y,file name\nT,cup-1,hall,320,240,a.jpg", LYING._replace(location=None)),
         ('{"time": "T", "item": "cup-1", "place": null, "position": null}', Sighting(START, "", "cup-1")),
+        ("time,item,place,x,y,z\nT,cup-1,hall,NA,nan,-", LYING._replace(location=None)),
         ("time,room\nT,hall", Sighting(START, "ann", "", place="hall")),
         ("start,end,activity\nT,2026-03-02T08:15Z,lunch", LUNCH),
         ("Date,Start time,End time,Person,Activity\n2026-03-02,7:15,8:15 AM,ann,lunch", LUNCH),

@@ -28,19 +28,20 @@ def checked(rows: LogRows, text: IO[str], whose: str) -> Iterator[Untimed]:
         _Checked(partial(optional_name, field=field))
         for field in ("person", "item", "category", "place", "sensor", "zone", "activity")
     )
-    relations, confidences, blanks = _Checked(checked_relation), _Checked(checked_confidence), _Blanks(rows)
+    relations, confidences = _Checked(checked_relation), _Checked(checked_confidence)
+    values, blanks = _Checked(lambda value: value), _Blanks(rows)
     for time, person, item, category, relation, place, confidence, sensor, zone, more in rows.read(text):
         person, item, zone = people[person], items[item], zones[zone]
         activity, location, end = "", None, None
         if more or not (person and item):
             more = more or _NO_MORE
-            activity, location = activities[more.activity], _location(more)
+            activity, location = activities[more.activity], _location(values[more.surface], more)
             if not item:
                 person = person or whose
             if not (person and item):
-                blanks.check(person, item, _value(relation), activity)
+                blanks.check(person, item, values[relation], activity)
             if activity or not (person and item):
-                end = End(str(_value(more.end) or ""), zones[more.end_zone] or zone)
+                end = End(str(values[more.end] or ""), zones[more.end_zone] or zone)
         others = (
             person,
             item,
@@ -101,11 +102,14 @@ def _value(cell: object) -> object:
     return None if (text := unguarded(visible(cell).strip())) in _NOTHING else text
 
 
-def _location(more: More) -> Location | None:
-    position, seen_from = (
-        ["" if (part := _value(each)) is None else part for each in point]
-        if isinstance(point, list | tuple)
-        else _value(point)
-        for point in (more.position, more.seen_from)
-    )
-    return checked_location(_value(more.surface), position, seen_from)
+def _location(surface: object, more: More) -> Location | None:
+    try:
+        return checked_location(surface, more.position, more.seen_from)
+    except InputError:  # Few cells need cleaning, and doing so for each number is slow.
+        return checked_location(surface, _cleaned(more.position), _cleaned(more.seen_from))
+
+
+def _cleaned(point: object) -> object:
+    if isinstance(point, list | tuple):
+        return ["" if (part := _value(each)) is None else part for each in point]
+    return _value(point)

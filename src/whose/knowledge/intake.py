@@ -132,11 +132,11 @@ def _check(sightings: list[Sighting]) -> None:
         return
     columns: Iterator[set[Any]] = map(set, zip(*sightings, strict=True))
     times, people, items, categories, _, places, confidences, sensors, activities, locations, ends = columns
-    names = (people | items | categories | places | sensors | activities) - {""}
+    surfaces = {each.surface for each in locations if each and checked_location(*each)}
+    names = (people | items | categories | places | sensors | activities | surfaces) - {""}
     if not (
         all(tidy_name(name) == name for name in names)
         and all(0 <= time < LATEST for time in times)
-        and all(each is None or checked_location(*each) in (each, None) for each in locations)
         and all(confidence is None or 0 <= confidence <= 1 for confidence in confidences)
     ):
         raise InputError("these are not sightings as a whose client sends them; POST a log to /sightings")

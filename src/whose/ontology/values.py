@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from operator import add
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from whose.errors import InputError
 from whose.ontology.categories import Category
@@ -36,6 +36,7 @@ LONGEST_SPAN = 31 * DAY
 
 _FURTHEST = 1e8
 """Metres from the map's origin."""
+_AS_PYTHON_READS = str.maketrans(",\N{MINUS SIGN}", ".-")
 _RELATIONS: dict[str, Relation] = {
     **dict.fromkeys(("", "holds", "hold", "holding", "carries", "carry", "carrying"), "holds"),
     **dict.fromkeys(("wears", "wear", "wearing"), "wears"),
@@ -362,19 +363,21 @@ def checked_location(surface: object = None, position: object = None, seen_from:
     return location if any(location) else None
 
 
-def _checked_point(value: object, field: str, axes: str) -> tuple[float, ...] | None:
+def _checked_point(value: Any, field: str, axes: str) -> tuple[float, ...] | None:
     """Numbers, or text such as `1.5 2 0.8`, `(1.5, 2, 0.8)` or `1,5; 2; 0,8`."""
-    parts = value
-    if isinstance(value, str):
-        parts = re.split(r"\s*[,;]?\s+|;" if re.search(r"[\s;]", text := value.strip("()[] ")) else ",", text)
-        parts = parts if len(parts) == len(axes) else re.split(r"[\s,;]+", text)
-    written = [str(part).strip() for part in parts] if isinstance(parts, Iterable) else [str(parts)]
-    if value is None or not any(written):
-        return None
+    parts = _numbers_in(value, len(axes)) if isinstance(value, str) else value
     try:
-        point = tuple(float(part.replace(",", ".").replace("\N{MINUS SIGN}", "-")) for part in written)
-    except ValueError:
+        if parts is None or all(isinstance(part, str) and not part for part in parts):
+            return None
+        point = tuple(float(part.translate(_AS_PYTHON_READS) if isinstance(part, str) else part) for part in parts)
+    except (TypeError, ValueError, OverflowError):
         point = ()
     if len(point) != len(axes) or not all(abs(each) <= _FURTHEST for each in point):
         raise InputError(f"the {field} is {value!r}; it should be {', '.join(axes)} in metres on the map")
     return point
+
+
+def _numbers_in(text: str, wanted: int) -> list[str]:
+    """A comma is a decimal one only if something else parts the numbers."""
+    parts = re.split(r"\s*[,;]?\s+|;", text := text.strip("()[] "))
+    return parts if len(parts) == wanted else re.split(r"[\s,;]+", text)

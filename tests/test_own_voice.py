@@ -9,9 +9,7 @@ from whose.query.own_voice import OwnVoice
 GETTING = "Getting your cup from the kitchen."
 WHICH = "Do you mean the blue cup or the red cup?"
 WHO = "Who is asking?"
-HINT = (
-    "I didn't understand that. You can say: take my cup, bring me Ann's phone, whose is cup-1, or where is my hat."
-)
+HINT = "I didn't understand that. You can say: take my cup, bring me Ann's phone, whose is cup-1, or where is my hat."
 HELP = "I heard you call for help."
 SENTENCES = [GETTING, WHICH, HINT, HELP, "Cup-1 is Ann's.", "Looking for phone-2 in the living room."]
 
@@ -79,7 +77,7 @@ def test_what_follows_its_voice_in_one_breath_is_kept(said, rest):
 
 
 def test_an_echo_does_not_come_long_after():
-    assert after(HINT, "take my cup", seconds=14) == "take my cup"
+    assert after(HINT, "take my cup", seconds=9) == "take my cup"
     assert after(HINT, HINT, seconds=14) == ""
     assert after("Cup-1 is Ann's.", "cup-1 is Ann's", seconds=14) == "cup-1 is Ann's"
 

@@ -13,7 +13,7 @@ from whose.query.english.utterance import parse
 
 _SECONDS_A_WORD = 0.45
 _LATEST_PART, _LATEST_WHOLE = 2.5, 8.0
-"""Seconds after the robot has fallen silent, until which a part of a sentence, or all of it, may still come back."""
+"""Seconds after it was spoken, until which a part of a sentence, or all of it, may still come back."""
 _MOST_KEPT, _MOST_WORDS = 8, 200
 _ALIKE, _MOST_OF_IT = 0.7, 0.6
 _NUMBERS = dict(enumerate("zero one two three four five six seven eight nine ten eleven twelve".split()))  # noqa: SIM905
@@ -43,7 +43,7 @@ class OwnVoice:
         now, rest = self._clock(), heard
         self._said = {text: said for text, said in self._said.items() if now <= said.ends + _LATEST_WHOLE}
         for said in self._said.values():
-            if count := said.echo_in(_words(rest), may_be_a_part=now <= said.ends + _LATEST_PART):
+            if count := said.echo_in(_words(rest), now):
                 rest = " ".join(_written(rest)[count:])
                 # Recognisers make up words where a sentence trails off.
                 if not (rest and (said.question or parse(rest) or len(_words(rest)) > 2)):
@@ -63,14 +63,14 @@ class _Said:
         """The words of the one that it ends with."""
         return _words(re.split(r"(?<=[.!?]) ", self.text)[-1]) if self.text.rstrip().endswith("?") else []
 
-    def echo_in(self, heard: list[str], *, may_be_a_part: bool) -> int:
+    def echo_in(self, heard: list[str], now: float) -> int:
         """How many words at the start of `heard` are these."""
         if len(heard) <= len(self.words) and self._has_a_listeners_word(heard[:2]):
             return 0
         # By letters, as a recogniser also moves the spaces.
         mine, theirs = "".join(self.words), "".join(heard)
-        runs = [run for run in SequenceMatcher(None, mine, theirs, autojunk=False).get_matching_blocks() if run.size > 1]
-        if not runs:
+        blocks = SequenceMatcher(None, mine, theirs, autojunk=False).get_matching_blocks()
+        if not (runs := [run for run in blocks if run.size > 1]):
             return 0
         if runs[-1].a + runs[-1].size >= len(mine) - 1:
             ends = runs[-1].b + runs[-1].size
@@ -78,7 +78,9 @@ class _Said:
         matched, span = sum(run.size for run in runs), runs[-1].a + runs[-1].size - runs[0].a
         is_whole = span >= _MOST_OF_IT * len(mine)
         is_alike = matched >= _ALIKE * sum(map(len, heard)) and matched >= _MOST_OF_IT * span
-        return len(heard) if is_alike and (is_whole or may_be_a_part) and not self._is_meant(heard, is_whole) else 0
+        unspoken = _SECONDS_A_WORD * len(self.words) * (1 - (runs[0].a + span) / len(mine))
+        is_timely = is_whole or now <= self.ends - unspoken + _LATEST_PART
+        return len(heard) if is_alike and is_timely and not self._is_meant(heard, is_whole) else 0
 
     def _is_meant(self, heard: list[str], is_whole: bool) -> bool:
         """Whether somebody says this, however like the robot's words it is."""

@@ -92,7 +92,8 @@ class Rig:
             self.frame_id, image = frame_name(picture.header.frame_id), capped(time, images.read_picture(picture)).image
             lens = self._lens("picture", "picture info", image)
             self.lens = lens or Lens.usual(image)
-            return Frame(time, self.lens.straightened(image), self._depth(stamp, lens), self._viewpoint(stamp, self.lens))
+            depth, viewpoint = self._depth(stamp, lens), self._viewpoint(stamp, self.lens)
+            return Frame(time, self.lens.straightened(image), depth, viewpoint)
         return None
 
     def _lens(self, of: Role, role: Role, pixels: Image | Floats, frame_id: str = "") -> Lens | None:

@@ -1,6 +1,7 @@
 """The camera of a running ROS robot, whose messages a node passes on."""
 
 import logging
+import time
 from collections.abc import Mapping
 from itertools import chain
 from queue import Empty, SimpleQueue
@@ -13,7 +14,7 @@ from whose.adapters.sources.frames import Gap, Shots
 from whose.adapters.sources.source import Source
 from whose.ontology import times
 from whose.ontology.days import local
-from whose.ontology.times import MINUTE, SECOND, Milliseconds
+from whose.ontology.times import MINUTE, Milliseconds
 
 _MOST_QUEUED = 200
 
@@ -27,9 +28,17 @@ class Relay:
         self.name, self.clock = topics["picture"], Clock()
         self.rig = Rig(topics, map_frame, self.clock)
         self.messages: SimpleQueue[tuple[Role, Message] | None] = SimpleQueue()
+        self._pictured_at = time.monotonic()
+
+    @property
+    def silence(self) -> float:
+        """Seconds without a picture. It is none while a busy machine has yet to get to what came."""
+        return time.monotonic() - self._pictured_at if self.messages.empty() else 0
 
     def receive(self, role: Role, message: Message) -> None:
         """From any thread, and without delay."""
+        if role == "picture":
+            self._pictured_at = time.monotonic()
         if self.messages.qsize() < _MOST_QUEUED or role == "static tf":
             self.messages.put((role, message))
 
@@ -49,16 +58,13 @@ class Relayed(Source):
         self._relay.messages.put(None)
 
     def _shots(self) -> Shots:
-        rig, pictured_at = self._relay.rig, times.now()
+        rig = self._relay.rig
         while not self.feed.stopping.is_set():
             try:
                 received = self._relay.messages.get(timeout=PATIENCE_SECONDS)
             except Empty:
                 received = None
-            if received and received[0] == "picture":
-                pictured_at = times.now()
-            silence = (times.now() - pictured_at) / SECOND
-            ready = rig.take(*received) if received else ()
+            ready, silence = rig.take(*received) if received else (), self._relay.silence
             for shot in chain(ready, rig.rest() if silence >= PATIENCE_SECONDS else ()):
                 self._note(shot.time)
                 yield shot
@@ -67,9 +73,9 @@ class Relayed(Source):
                 gap, self._latest = Gap(self._latest), None
                 yield gap
 
-    def _note(self, time: Milliseconds) -> None:
+    def _note(self, moment: Milliseconds) -> None:
         if self._latest is None:
             _log.info("%s is %s.", self.name, "back" if self._has_shown_any else "sending")
-            if abs(time - times.now()) > MINUTE:
-                _log.warning("Its pictures are taken to be of %s, as they are stamped.", f"{local(time):%Y-%m-%d %H:%M}")
-        self._latest, self._has_shown_any = time, True
+            if not self._has_shown_any and abs(moment - times.now()) > MINUTE:
+                _log.warning("Its pictures count as of %s, as they are stamped.", f"{local(moment):%Y-%m-%d %H:%M}")
+        self._latest, self._has_shown_any = moment, True

@@ -1,0 +1,160 @@
+"""A staged bag, played into the real node with perception at work in it."""
+
+import importlib.util
+import math
+import queue
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import pytest
+from rosbags.rosbag2 import Reader
+
+import whose
+from whose.ontology.times import milliseconds
+
+from ros_robot import wait_until
+from staging import FACES, Actor, Prop, Walk
+from staging.bags import OPTICAL, SECOND, write_bag
+from staging.tours import CELL, DEPTHS, OUTLINES, PICTURES, Tour, occupancy
+from support import MONDAY, shared
+
+FACE_MODEL = str(Path(importlib.util.find_spec("face_recognition_models").origin).with_name("models"))
+ANN, BOB = Actor(face=0, outfit=0), Actor(face=1, outfit=1)
+BEGINS = round(MONDAY.timestamp()) * SECOND + 123
+
+
+class Player:
+    """It waits until each picture has been looked at, so the machine's speed changes nothing."""
+
+    def __init__(self, robot):
+        self._robot = robot
+
+    def warm_up(self):
+        """The camera runs while the node loads its models."""
+        early = Tour(BEGINS - 3600 * SECOND)
+        early.watch(looks=1)
+        self._robot.play(early.mount.topic, early.mount.type, early.mount.serialised())
+
+        def is_looking():
+            for each in early.frames[-1]:
+                self._robot.play(each.topic, each.type, each.serialised())
+            early.watch(looks=1)
+            return self._has_looked(None)
+
+        wait_until(is_looking)
+
+    def play(self, messages):
+        """Each is a topic, a type, a time and the bytes."""
+        frame = []
+        for topic, form, time, data in messages:
+            frame.append((topic, form, data))
+            if topic == PICTURES:
+                wait_until(lambda: self._send(frame) or self._has_looked(time))  # noqa: B023
+                frame = []
+
+    def go_on(self, tour, played):
+        self.play(
+            (each.topic, each.type, each.time, each.serialised()) for frame in tour.frames[played:] for each in frame
+        )
+
+    def _send(self, frame):
+        """Again and again: messages may be lost, and a long silence would be taken for a broken camera."""
+        for message in frame:
+            self._robot.play(*message)
+
+    def _has_looked(self, stamp):
+        with suppress(queue.Empty):
+            while focus := self._robot.next("focus", 0.7):
+                if stamp is None or milliseconds(focus["time"]) == stamp // 10**6:
+                    return True
+        return False
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "outlines.txt").write_text(OUTLINES)
+    with whose.KnowledgeBase(tmp_path / "home", create=True, models=whose.Models(faces=FACE_MODEL)) as kb:
+        kb.set_layout(tmp_path / "outlines.txt")
+        for name, actor in (("ann", ANN), ("bob", BOB)):
+            kb.enroll(name, sorted(shared(f"data/faces/lfw/{FACES[actor.face]}").iterdir())[1:4])
+    return tmp_path / "home"
+
+
+def stamp_of(message):
+    return message.header.stamp.sec * SECOND + message.header.stamp.nanosec
+
+
+def test_bring_me_my_cup(robot, folder, tmp_path):
+    tour = Tour(BEGINS)
+    anns_cup = tour.watch(Walk(ANN, Prop("cup5"), 250, 370))
+    tour.drive_to("study")
+    bobs_cup = tour.watch(Walk(BOB, Prop("cup4"), 370, 250))
+    tour.wait(60)
+    tour.watch(Walk(ANN, None, 310, 330), looks=3)
+    bag = write_bag(tmp_path / "tour", tour.published, "mcap")
+
+    remaps = "-r", f"whose/image:={PICTURES}", "-r", f"whose/depth:={DEPTHS}"
+    with robot.beside_whose(folder, *remaps, WHOSE_FACE_MODEL=FACE_MODEL), Reader(bag) as reader:
+        player = Player(robot)
+        robot.give_map(occupancy(), CELL)
+        player.warm_up()
+        with whose.KnowledgeBase(folder) as guest:
+            wait_until(lambda: guest.layout().map)
+        player.play((line.topic, line.msgtype, time, data) for line, time, data in reader.messages())
+
+        # Ann faces the robot, in the study.
+        assert robot.ask("bring me my cup")["status"] == "goal"
+        goal, stand = robot.next("goal"), robot.next("goal_pose")
+        assert (goal["action"], goal["from"], goal["to"]) == ("bring", "kitchen", "ann")
+        assert math.dist(goal["position"], anns_cup) < 0.2
+        at, turn = stand.pose.position, stand.pose.orientation
+        assert (stand.header.frame_id, at.x, at.y) == ("map", goal["pose"]["x"], goal["pose"]["y"])
+        assert math.dist((at.x, at.y), anns_cup[:2]) < 1
+        assert 2 * math.atan2(turn.z, turn.w) == pytest.approx(
+            math.atan2(anns_cup[1] - at.y, anns_cup[0] - at.x), abs=0.3
+        )
+
+        (his,) = robot.ask("bring me my cup", speaker="bob")["goals"]
+        assert (his["from"], his["to"], his["item"] == goal["item"]) == ("study", "bob", False)
+        assert math.dist(his["position"], bobs_cup) < 0.2
+
+        handled = {
+            (each["person"], each["item"], each["place"]) for each in robot.all("sighting") if "relation" in each
+        }
+        assert handled == {("ann", goal["item"], "kitchen"), ("bob", his["item"], "study")}
+        assert {robot.next("change")["after"]["owner"] for _ in range(2)} == {"ann", "bob"}
+        attention = robot.all("attention")[-1]
+        assert (attention.header.frame_id, stamp_of(attention)) == ("map", tour.stamp)
+        assert 4 < attention.point.x < 8
+
+        # Somebody with their back to the robot.
+        played = len(tour.frames)
+        tour.wait(60)
+        tour.watch(Walk(Actor(face=0, outfit=2), None, 310, 330, facing=False), looks=15)
+        player.go_on(tour, played)
+        beyond = robot.next("best_view").pose.position
+        assert (5 < beyond.x < 7, beyond.y > 3) == (True, True)
+        assert robot.ask("where is my cup?")["say"] == "Who is asking?"
+        assert "kitchen" in robot.ask("it's Ann")["say"]
+
+        # Bob again, after localisation is lost.
+        played = len(tour.frames)
+        tour.wait(60)
+        x, y, z = tour.watch(Walk(BOB, Prop("cup4"), 300, 320), looks=2, is_localised=False)
+        player.go_on(tour, played)
+        robot.send("locate", item=his["item"], request="r1")
+        located, position, mask, box = map(robot.next, ["located", "located/position", "located/mask", "located/box"])
+        assert (located["status"], located["holder"], located["place"], located["request"]) == (
+            "found",
+            "bob",
+            None,
+            "r1",
+        )
+        assert (position.header.frame_id, stamp_of(position), stamp_of(mask)) == (OPTICAL, tour.stamp, tour.stamp)
+        assert math.dist([position.point.x, position.point.y, position.point.z], [x - 6, 1.1 - z, y - 0.6]) < 0.1
+        row, column = np.argwhere(np.reshape(mask.data, (mask.height, mask.width))).mean(axis=0)
+        assert (0 < column - box.x_offset < box.width, 0 < row - box.y_offset < box.height) == (True, True)
+        robot.send("locate", goal["item"])
+        assert robot.next("located")["status"] == "absent"
+        assert robot.all("error") == []

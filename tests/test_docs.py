@@ -1,3 +1,4 @@
+import io
 import json
 import re
 import shutil
@@ -24,8 +25,11 @@ TRIED = {"sh", "console", "python", "sparql", "cypher", "toml", "json"}
 
 
 def blocks(page):
-    found = re.findall(r"^( *)```(.*?)\n(.*?)^ *```", page.read_text(), re.DOTALL | re.MULTILINE)
-    return [(language, re.sub(f"(?m)^{indent}", "", text)) for indent, language, text in found]
+    """Commands that are only indented count too."""
+    text = page.read_text()
+    found = re.findall(r"^( *)```(.*?)\n(.*?)^ *```", text, re.DOTALL | re.MULTILINE)
+    found += [("    ", "sh", lines) for lines in re.findall(r"\n\n((?:    (?:whose|pip|ros2) .*\n)+)", text)]
+    return [(language, re.sub(f"(?m)^{indent}", "", lines)) for indent, language, lines in found]
 
 
 def each_block(language):
@@ -56,6 +60,13 @@ def in_a_clone(tmp_path, monkeypatch, nobodys_home):
     monkeypatch.chdir(clone)
     monkeypatch.setenv("WHOSE_DB", "home")
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+
+
+@pytest.fixture
+def documented_home(home):
+    """With the example log, and the sightings that the page on logs shows."""
+    home.ingest(*(io.StringIO(text) for language, text in blocks(ROOT / "docs/logs.md") if language == "json"))
+    return home
 
 
 def fill_the_home():
@@ -131,16 +142,16 @@ def test_the_python_example_runs():
 
 
 @each_block("sparql")
-def test_sparql_finds_something(example, home):
-    assert len(home.sparql(example)) > 0
+def test_sparql_finds_something(example, documented_home):
+    assert len(documented_home.sparql(example)) > 0
 
 
 @each_block("cypher")
-def test_cypher_finds_something(example, home):
+def test_cypher_finds_something(example, documented_home):
     if "DELETE" in example:  # It is for Neo4j, as a home takes no Cypher that writes.
         kglite.KnowledgeGraph().cypher(example)
     else:
-        assert len(home.cypher(example)) > 0
+        assert len(documented_home.cypher(example)) > 0
 
 
 @each_block("toml")
@@ -169,7 +180,7 @@ def test_json_is_what_the_product_takes_or_gives(example, home):
     lines = example.splitlines()
     are_lines = all(re.fullmatch(r"\{.*\}", line) for line in lines)
     first, *_ = documents = [json.loads(each) for each in (lines if are_lines else [example])]
-    if "time" in first:
+    if "time" in first or "start" in first:
         assert home.ingest(log(documents)).left_out == 0
     elif "goals" in first:
         assert first.keys() <= json.loads(to_json(home.ask("bring me my cup", speaker="ann"))).keys()

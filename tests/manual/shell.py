@@ -27,8 +27,9 @@ _OTHERS_PROGRAMS = {
 }
 """They would change this machine, or need ROS. Their syntax is checked, and the files of ours that they name."""
 _BEYOND_A_TEST = re.compile(
-    r"""whose\ (--\S+\ \S+\ )*(watch|see|find|enroll|locate|mcp|ros|models\ fetch)\b  # cameras, models and robots
-    | --(listen|speak|open|watch|neo4j|host)\b | \.(jpg|png|mp4|wav)\b
+    r"""whose\ (--\S+\ \S+\ )*(watch|see|find|enroll|locate|mcp|ros|page|models\ fetch)\b  # cameras, models and robots
+    | --(listen|speak|open|watch|neo4j|host)\b
+    | \.(jpg|png|mp4|wav)\b | ingest\ .*(?<!\S)[\w-]+\.(csv|jsonl)  # the reader's own files
     | whose\ .*\bserve\b(?!.*&\s*(\#.*)?$)  # it would not end
     | ://(?!localhost|127\.0\.0\.1) | curl\ (?!.*(localhost|127\.0\.0\.1):)  # other machines
     | … | \bsudo\b | \ /(etc|opt|var|usr)/""",

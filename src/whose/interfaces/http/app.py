@@ -26,6 +26,7 @@ from whose.interfaces.http.exchange import (
 from whose.interfaces.http.guard import Guard
 from whose.interfaces.http.lanes import Lane, QueryLane, QuickLane
 from whose.interfaces.http.signing_in import SigningIn
+from whose.knowledge.conversing import NeedsALook
 from whose.knowledge.operations import UPLOAD, Operation
 from whose.knowledge.serving import Served
 from whose.ontology.documents import Document
@@ -109,7 +110,10 @@ class App:
             arguments = read_arguments(operation, await body_of(request, largest), request.scope["query_string"])
             if operation.name in _QUERIES:
                 return response_with(await self._answer(_QUERIES[operation.name](**arguments), request))
-            return response_with(await run(partial(method, **arguments)))
+            try:
+                return response_with(await run(partial(method, **arguments)))
+            except NeedsALook as rest:
+                return response_with(await self._slow.run(rest.finish))
 
         methods = _GET + _POST if operation.effect == "reads" else _POST
         return _Endpoint(respond, methods, partial(self._guard.admit, effect=operation.effect))

@@ -4,7 +4,7 @@ DB ?= home
 SAY ?= take my cup
 BIN := $(VENV)/bin
 
-.PHONY: demo watch test lint benchmark
+.PHONY: demo watch test test-ros lint benchmark benchmark-ros
 
 demo: $(VENV)/has-core
 	@$(BIN)/whose demo
@@ -17,6 +17,12 @@ watch: $(VENV)/has-vision
 
 test: $(VENV)/has-dev
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+test-ros: $(VENV)/ros/has-ros
+	tests/ros/isolated $(VENV)/ros/bin/python -m pytest tests/ros
+
+benchmark-ros: $(VENV)/ros/has-ros
+	tests/ros/isolated $(VENV)/ros/bin/python benchmarks/ros.py
 
 lint: $(VENV)/has-dev
 	$(BIN)/ruff check .
@@ -34,6 +40,10 @@ benchmark: $(VENV)/has-dev
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/ros/has-ros: tests/ros/build tests/ros/requirements.txt | $(VENV)/has-dev
+	tests/ros/build $(BIN)/python $(VENV)/ros
+	@touch $@
 
 $(VENV)/has-%: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".$(if $(filter core,$*),,[$*])"

@@ -79,7 +79,7 @@ def _check_command(words):
     elif program == "whose":
         parse(arguments)
     elif program == "make":
-        targets = re.findall(r"^(\w+):", (ROOT / "Makefile").read_text(), re.MULTILINE)
+        targets = re.findall(r"^([\w-]+):", (ROOT / "Makefile").read_text(), re.MULTILINE)
         assert {each for each in arguments if "=" not in each} <= set(targets)
     elif program == "pip":
         named = {each for extras in re.findall(r"\[(.*?)\]", " ".join(arguments)) for each in extras.split(",")}

@@ -20,6 +20,7 @@ from whose.interfaces import (
     setting_up,
     talking,
 )
+from whose.interfaces.ros.command import ros
 from whose.interfaces.terminal import Commands, knowledge_base, progress_bar, show
 from whose.ontology.written_times import DATE_ORDERS
 
@@ -48,6 +49,7 @@ for module in (
 ):
     for command in module.commands.commands.values():
         main.add_command(command)
+main.add_command(ros)
 
 
 @main.command()

@@ -1,6 +1,6 @@
 """Measure `locate`: python benchmarks/locating.py [tables] [photos] [speed]
 
-Its limits were chosen on other sides of the cups, other scenes, and six other things from the photos.
+Its limits were chosen on other scenes, without the `NEW_SIDES` of the cups, and on six other things from the photos.
 """
 
 import random
@@ -24,6 +24,7 @@ from whose.perception.appearance import load_embedder
 
 from footage import frames_of, rgb
 from photos import MORE_CUPS, add_cups, seconds
+from remembering import networks_remembering
 from staging import CUPS
 from staging.tables import Standing, lay_table
 from support import shared
@@ -70,14 +71,15 @@ def show(results):
 
 def laid_tables():
     for number in range(SCENES + WITH_TWINS):
-        rng = random.Random(seed := 1000 + number)
+        rng = random.Random(seed := 2000 + number)
         models = rng.sample(CUPS, 3)
         if number >= SCENES:
             twin = CUPS[number % len(CUPS)]
             models = rng.sample([twin, twin, next(each for each in models if each != twin)], 3)
         spots = [(across + rng.uniform(-0.03, 0.03), rng.uniform(0.45, 1)) for across in (-0.33, 0, 0.33)]
-        things = [Standing(m, x * far, far, rng.choice(NEW_SIDES)) for m, (x, far) in zip(models, spots, strict=True)]
-        yield models, lay_table(things, room=number, seed=seed)
+        sides = NEW_SIDES if number % 2 else ENROLLED_SIDES
+        things = [Standing(m, x * far, far, rng.choice(sides)) for m, (x, far) in zip(models, spots, strict=True)]
+        yield things, lay_table(things, room=number // 2, seed=seed)
 
 
 def from_photos(cup):
@@ -88,6 +90,7 @@ def from_the_camera(cup):
     return [lay_table([Standing(cup, 0, 0.5, side)], room=n, seed=n).photo for n, side in enumerate(ENROLLED_SIDES)]
 
 
+@networks_remembering()
 def on_tables():
     surveys, errors, overlaps = [], [], []
     for photos_of in (from_photos, from_the_camera):
@@ -96,7 +99,9 @@ def on_tables():
             for cup in CUPS:
                 kb.enroll(cup, photos_of(cup), category="cup")
             surveys = surveys or [(*each, kb._surveyor.survey(picture_of(each[1].photo))) for each in laid_tables()]
-            for models, laid, survey in surveys * HOMES_A_SCENE:
+            for things, laid, survey in surveys * HOMES_A_SCENE:
+                models = [each.model for each in things]
+                side = "a new side" if things[0].side in NEW_SIDES else "an enrolled side"
                 known = knowing_only(kb, cups := rng.sample(CUPS, KNOWN))
                 for cup in cups:
                     answer, count = located(kb, cup, survey, known), models.count(cup)
@@ -110,7 +115,7 @@ def on_tables():
                         errors.append(np.linalg.norm((at.x, at.y, at.z) - laid.positions[it]) * 1000)
                         overlaps.append(masks[it])
                     kind = "marked" if cup in MARKED else "plain white"
-                    case = (f"{kind}, not there", f"{kind}, in view", "with a twin that is not enrolled")[count]
+                    case = (f"{kind}, not there", f"{kind}, showing {side}", "beside an unknown twin")[count]
                     results[case][outcome] += 1
         print("Enrolled", photos_of.__name__.replace("_", " "), "\n")
         show(sorted(results.items()))
@@ -118,6 +123,7 @@ def on_tables():
     print(f"Mask overlap (IoU): median {statistics.median(overlaps):.2f}, least {min(overlaps):.2f}\n")
 
 
+@networks_remembering()
 def in_real_photos():
     results = defaultdict(Counter)
     photos = {thing: sorted(shared(f"data/instances/dreambooth/{thing}").glob("*.jpg")) for thing in THINGS}

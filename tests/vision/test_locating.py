@@ -19,10 +19,10 @@ from whose.interfaces.cli import main
 from whose.knowledge import live
 from whose.knowledge.pictures import picture_of
 from whose.ontology.times import now
-from whose.perception.networks.network import Network
 from whose.perception.viewpoints import Viewpoint
 
 from footage import rgb
+from remembering import networks_remembering
 from staging import Actor, Prop, Walk, stage
 from staging.tables import FOCAL_LENGTH, INTRINSICS, Standing, lay_table
 from support import shared
@@ -40,14 +40,7 @@ def photos_of(model):
 
 @pytest.fixture(scope="module", autouse=True)
 def _each_picture_through_a_network_once():
-    outputs, run = {}, Network.__call__
-
-    def remembered(network, pictures):
-        key = network, np.stack(pictures).tobytes()
-        return outputs[key] if key in outputs else outputs.setdefault(key, run(network, pictures))
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Network, "__call__", remembered)
+    with networks_remembering():
         yield
 
 

@@ -11,12 +11,15 @@ from whose.ontology.occupancy import OnTheFloor
 from whose.ontology.space import Pose
 from whose.ontology.times import MINUTE, SECOND, Milliseconds
 
+_Seek = Callable[[Pose, OnTheFloor], BestView | None]
+"""From the person and the robot."""
+
 _UNKNOWN_FOR = 3 * SECOND
 """A face may yet turn by itself."""
 _REMEMBERED, _BETWEEN_OFFERS = 10 * MINUTE, MINUTE
 _SAME_SPOT, _A_FEW_STEPS, _WALKING = 0.7, 3, 1 / SECOND
 """In metres, and metres a millisecond."""
-_STOPPED_AFTER = 0.5
+_STAYS_WITHIN, _WORTH_A_DRIVE = 0.5, 0.3
 _IN_PLAIN_VIEW = 2
 """Whoever faces the camera from so near, and is still unknown, is a stranger."""
 
@@ -39,21 +42,24 @@ class Curiosity:
         self._met: list[_Met] = []
         self._offered_at: Milliseconds | None = None
 
-    def offer(self, views: Sequence[View], best_view: Callable[[Pose, OnTheFloor], BestView | None]) -> BestView | None:
-        """One for each person at most. `best_view` takes the person and the robot."""
+    def offer(self, views: Sequence[View], best_view: _Seek) -> BestView | None:
+        """One for each person at most."""
         with self._lock:
-            for view in views:
-                if not ((viewpoint := view.frame.viewpoint) and viewpoint.is_localised):
-                    continue
-                time, robot = view.frame.time, viewpoint.calibration.position[:2]
-                for met, person in self._unknown_in(view, robot):
-                    if self._offered_at is not None and abs(time - self._offered_at) < _BETWEEN_OFFERS:
-                        break
-                    found = best_view(person, robot)
-                    met.since = time
-                    if found and found.pose:
-                        met.is_settled, self._offered_at = True, time
-                        return found
+            return next(filter(None, [self._offer_in(view, best_view) for view in views]), None)
+
+    def _offer_in(self, view: View, best_view: _Seek) -> BestView | None:
+        if not ((viewpoint := view.frame.viewpoint) and viewpoint.is_localised):
+            return None
+        time, robot = view.frame.time, viewpoint.calibration.position[:2]
+        unknown = self._unknown_in(view, robot)
+        if self._offered_at is not None and abs(time - self._offered_at) < _BETWEEN_OFFERS:
+            return None
+        for met, person in unknown:
+            found, met.since = best_view(person, robot), time
+            met.is_settled = bool(found and found.pose)
+            if found and found.pose and math.dist(robot, (found.pose.x, found.pose.y)) > _WORTH_A_DRIVE:
+                self._offered_at = time
+                return found
         return None
 
     def _unknown_in(self, view: View, robot: OnTheFloor) -> list[tuple[_Met, Pose]]:
@@ -81,7 +87,7 @@ def _followed(free: list[_Met], at: OnTheFloor, time: Milliseconds) -> _Met:
     if not (met := min(filter(could_be, free), key=lambda each: math.dist(each.at, at), default=None)):
         return _Met(at, time, at, time)
     free.remove(met)
-    if math.dist(met.stood_at, at) > _STOPPED_AFTER or abs(time - met.last_seen) > _UNKNOWN_FOR:
+    if math.dist(met.stood_at, at) > _STAYS_WITHIN or abs(time - met.last_seen) > _UNKNOWN_FOR:
         met.stood_at, met.since = at, time
     met.at, met.last_seen = at, time
     return met

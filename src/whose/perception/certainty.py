@@ -1,5 +1,7 @@
 """How near one view must be to an item's, for its looks alone to prove that it is that item."""
 
+from statistics import median_high
+
 import numpy as np
 
 from whose.perception.appearance import COLOUR, FORM, Embedder
@@ -7,8 +9,8 @@ from whose.perception.colours import drabness, entropy
 from whose.perception.geometry import Floats, unit
 from whose.perception.surveys import Something
 
-_FOR_THE_PLAIN, _FOR_THE_MARKED = (0.55, 0.92), (1.1, 1.4)
-"""Distances of `Likeness`: if the item is known from such a camera as this, and if from cleaner photos."""
+_LIMITS = (1.3, 1.45), (1.1, 1.4), (0.55, 0.92)
+"""Distances of `Likeness`, by plainness: if the item is known from such a camera as this, and if from cleaner photos."""
 _DRAB, _OF_ONE_COLOUR = 0.65, 2.2
 _AS_GRAINY, _CLEANER = 0.04, 0.12
 
@@ -19,10 +21,12 @@ def sure_within(thing: Something, distance: float, known: Floats, embedder: Embe
     A camera's grain moves every thing away from an item that was enrolled from clean photos, a stranger's thing too.
     So the limit grows with how much of the difference goes when the grain is smoothed away.
     """
-    # Fingers add a colour to some of the known views.
-    is_plain = 2 * sum(map(_is_plain, known)) >= len(known)
-    strictest, loosest = _FOR_THE_PLAIN if is_plain else _FOR_THE_MARKED
-    if not strictest < distance <= loosest or (_is_plain(thing.view) and not is_plain):
+    plainness = median_high(map(_plainness, known))
+    strictest, loosest = _LIMITS[plainness]
+    if _plainness(thing.view) > plainness:
+        # It may be the item's bare side, or anybody's plain thing.
+        return min(strictest, _LIMITS[1][0])
+    if not strictest < distance <= loosest:
         return strictest
     (smoothed,) = embedder.views([thing.cutout.smoothed()])
     differences = thing.view[FORM] - known[:, FORM]
@@ -31,6 +35,7 @@ def sure_within(thing: Something, distance: float, known: Floats, embedder: Embe
     return float(np.interp(by_grain, (_AS_GRAINY, _CLEANER), (strictest, loosest)))
 
 
-def _is_plain(view: Floats) -> bool:
+def _plainness(view: Floats) -> int:
+    """One for being white, grey or black, and one for being of one colour."""
     colours = view[None, COLOUR]
-    return drabness(colours) > _DRAB and entropy(colours) < _OF_ONE_COLOUR
+    return (drabness(colours) > _DRAB) + (entropy(colours) < _OF_ONE_COLOUR)

@@ -42,10 +42,14 @@ class Face:
     @property
     def is_clear(self) -> bool:
         """Large and frontal enough that it would not be taken for a new person's."""
+        return self.box.size >= _SMALLEST_CLEAR_FACE and self.is_frontal
+
+    @property
+    def is_frontal(self) -> bool:
         left_eye, right_eye, nose = self.points[:3]
         across = right_eye - left_eye
         turned = abs(float((nose - (left_eye + right_eye) / 2) @ across / (across @ across)))
-        return self.box.size >= _SMALLEST_CLEAR_FACE and turned <= _MOST_TURNED
+        return turned <= _MOST_TURNED
 
 
 class Candidate(NamedTuple):

@@ -7,6 +7,8 @@ from whose.perception.bodies import Body
 from whose.perception.landmarks import EARS, HIPS, SHOULDERS
 
 _FACING = math.radians(50)
+_FACE_SHOWS_FROM = 40
+"""Pixels of a head. If a larger one shows no face, it is turned aside, whatever the trunk does."""
 _DEPTH_COUNTS = 0.45
 """The pose model overstates depth."""
 _LEFT, _RIGHT = (list(side) for side in zip(EARS, SHOULDERS, HIPS, strict=True))
@@ -16,6 +18,7 @@ class Orientation(NamedTuple):
     turn: float | None
     """Radians from facing the camera: towards the picture's right is positive, which is anticlockwise from above."""
     faces_the_camera: bool
+    """By the head where that can be seen, and else by the trunk."""
 
     def heading(self, at: tuple[float, float], camera: tuple[float, float]) -> float | None:
         """On the map, in radians from x towards y, given where the person and the camera are."""
@@ -27,8 +30,10 @@ class Orientation(NamedTuple):
 def orientation_of(body: Body) -> Orientation:
     """The turn is None with neither a pose nor a face."""
     if body.pose is None:
-        return Orientation(0 if body.face else None, bool(body.face and body.face.is_clear))
+        return Orientation(0 if body.face else None, bool(body.face and body.face.is_frontal))
     pose = body.pose
     across, behind = pose.at(_LEFT)[0] - pose.at(_RIGHT)[0], pose.depths[_LEFT].mean() - pose.depths[_RIGHT].mean()
     turn = math.atan2(_DEPTH_COUNTS * behind, across)
-    return Orientation(turn, body.face.is_clear if body.face else abs(turn) <= _FACING)
+    if body.face:
+        return Orientation(turn, body.face.is_frontal)
+    return Orientation(turn, abs(turn) <= _FACING and body.head_size < _FACE_SHOWS_FROM)

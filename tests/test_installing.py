@@ -120,6 +120,7 @@ def test_an_extra_alone_is_enough_for_all_that_is_imported_in_its_name(environme
     blocks = [node for node in all_nodes() if isinstance(node, ast.With) and ast.unparse(node.items[0]) in guards]
     imports = [ast.unparse(each) for block in blocks for each in block.body if isinstance(each, ast.ImportFrom)]
     imports += {"learn": ["from whose import FusionARTMAP, WiSARD"], "neo4j": ["import neo4j"]}.get(extra, [])
+    imports = [each for each in imports if "whose.interfaces.ros" not in each]  # The node also needs ROS.
     assert imports
     done = run("-c", "\n".join(imports), program=environment(extra) / "python")
     assert done.returncode == 0, done.stderr

@@ -51,8 +51,11 @@ class Looking(Front):
             located = self._locate_here(item, picture_of(photo, calibration))
         elif calibration is not None:
             raise InputError("a calibration belongs to a photo; give the photo too, or neither")
+        elif self._link.live.now() or "_watching" in vars(self):
+            # If its own camera has stalled, a robot must not be given a box in another robot's view.
+            located = self._locate_here(item, None)
         else:
-            located = self._locate_here(item, None) if self._link.live.now() else self._locate(item)
+            located = self._locate(item)
         if save_mask is not None:
             drawings.save_mask(located.mask.array if located.mask else None, save_mask)
         return located
@@ -124,7 +127,7 @@ class Looking(Front):
             present = [item for item in items if item in home.store.beliefs.owners]
             return {item: it.position for item in present if (it := approach_to(home.store, item)) and it.position}
 
-    @operation("reads", public=False)
+    @operation("reads", public=False, prompt=True)
     def _view_of_a_stranger(self, person: Pose, robot: tuple[float, float]) -> "BestView | None":
         """Whoever cannot be identified may be somebody who opted out, so in such a home there is none."""
         from whose.store import layouts

@@ -10,7 +10,8 @@ from whose.perception.geometry import Floats, unit
 from whose.perception.surveys import Something
 
 _LIMITS = (1.3, 1.45), (1.1, 1.4), (0.55, 0.92)
-"""Distances of `Likeness`, by plainness: if the item is known from such a camera as this, and if from cleaner photos."""
+"""By plainness, distances of `Likeness` for an item that is known from such a camera, and from cleaner photos."""
+_PLAIN = 2
 _DRAB, _OF_ONE_COLOUR = 0.65, 2.2
 _AS_GRAINY, _CLEANER = 0.04, 0.12
 
@@ -21,11 +22,11 @@ def sure_within(thing: Something, distance: float, known: Floats, embedder: Embe
     A camera's grain moves every thing away from an item that was enrolled from clean photos, a stranger's thing too.
     So the limit grows with how much of the difference goes when the grain is smoothed away.
     """
-    plainness = median_high(map(_plainness, known))
-    strictest, loosest = _LIMITS[plainness]
-    if _plainness(thing.view) > plainness:
+    its_own, as_seen = median_high(map(_plainness, known)), _plainness(thing.view)
+    if as_seen == _PLAIN != its_own:
         # It may be the item's bare side, or anybody's plain thing.
-        return min(strictest, _LIMITS[1][0])
+        return _LIMITS[_PLAIN - 1][0]
+    strictest, loosest = _LIMITS[max(its_own, as_seen)]
     if not strictest < distance <= loosest:
         return strictest
     (smoothed,) = embedder.views([thing.cutout.smoothed()])

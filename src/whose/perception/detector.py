@@ -1,5 +1,6 @@
 """Finding people and things in a picture, or in parts of it."""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
@@ -15,6 +16,8 @@ _FRAME_SIZE, _CLOSER = 640, 896
 _CROP_SIZE = 256
 _CROPS_AT_ONCE = 3
 _SMALLEST_AREA = 16
+_ONE_AT_A_TIME = threading.Lock()
+"""A watch and a `locate` may run at once, and a user's own detector need not allow for that."""
 
 
 class Crop(NamedTuple):
@@ -30,7 +33,7 @@ class Crop(NamedTuple):
 class Detector:
     def __init__(self, detect: Detr | OwnDetector) -> None:
         """`detect` takes pictures of one size, and gives boxes in fractions of them."""
-        self._detect = detect
+        self._model = detect
         self.enough = detect.enough
         self.labels = detect.labels if isinstance(detect, Detr) else None
         """All that it can find. None if that is not known."""
@@ -54,6 +57,10 @@ class Detector:
         for at in range(0, len(crops), _CROPS_AT_ONCE):
             found += self._detect([crop.pixels for crop in crops[at : at + _CROPS_AT_ONCE]])
         return [_placed(each, crop.square, crop.picture) for each, crop in zip(found, crops, strict=True)]
+
+    def _detect(self, pictures: Sequence[Image]) -> list[list[Detection]]:
+        with _ONE_AT_A_TIME:
+            return self._model(pictures)
 
 
 def load_detector(setting: str | Detect) -> Detector:

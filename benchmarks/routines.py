@@ -12,9 +12,10 @@ import os
 import tempfile
 import time
 from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from datetime import datetime, timezone
 from itertools import pairwise
+from operator import itemgetter
 from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
@@ -128,7 +129,9 @@ def place_rankers(home):
         return [*ranked(chain[(*key, search.seen % DAY // HOUR)]), *ranked(chain[key])] if key in chain else []
 
     def boosted(some):
-        return [boosting.classes_[np.argsort(-row)] for row in boosting.predict_proba(np.array(list(map(features, some))))]
+        return [
+            boosting.classes_[np.argsort(-row)] for row in boosting.predict_proba(np.array(list(map(features, some))))
+        ]
 
     def completed(rank):
         return lambda some: [
@@ -281,77 +284,73 @@ def changed_routine(homes):
 # Through the store
 
 
-def as_log(sightings):
-    return io.StringIO("".join(json.dumps(each) + "\n" for each in sightings))
+class Replay:
+    """One household's sightings come in as its days go by, and all is asked of the public API."""
 
+    def __init__(self, home, kb, seconds):
+        self._home, self._kb, self._seconds = home, kb, seconds
+        moves = [
+            (stay.start, {"time": stay.start, "item": item, "place": stay.place})
+            for item, stays in home.moves.items()
+            for stay in stays
+        ]
+        # The activity that begins as another ends is what is asked for, so it comes in just after.
+        doings = [
+            (each.start + 1, {"time": each.start, "end": each.end, "person": "ann", "activity": each.activity})
+            for each in home.doings
+        ]
+        self._waiting = deque(sorted(moves + doings, key=itemgetter(0)))
 
-def sightings_of(home):
-    """With the times at which they can be known, in that order."""
-    moves = (
-        (stay.start, {"time": stay.start, "item": item, "place": stay.place})
-        for item, stays in home.moves.items()
-        for stay in stays
-    )
-    doings = (
-        (each.start, {"time": each.start, "end": each.end, "person": "ann", "activity": each.activity})
-        for each in home.doings
-    )
-    return sorted([*moves, *doings], key=lambda each: each[0])
+    def run(self, days, results):
+        home, sought, offered = self._home, defaultdict(list), defaultdict(list)
+        for each in searches(home, days, at_a_glance=False):
+            sought[each.seen].append(each)
+        sequels = {lately[-1].end: label for lately, label in steps(home.doings, days)}
+        rounds = range(dawn(days.start), dawn(days.stop), 15 * MINUTE)
+        for now in sorted({*sought, *sequels, *rounds}):
+            self._ingest_up_to(now)
+            for search in sought[now]:
+                order = [each.place for each in self._call("whereabouts", now + WAIT, search.item).places]
+                results["places"].append((search, [*order, search.truth].index(search.truth)))
+            if now in sequels:
+                results["next"].append(self._call("routine", now, "ann").next[0].activity == sequels[now])
+            for each in self._call("suggest", now) if now in rounds else ():
+                offered[each.goal.item].append(now)
+        uses = [(each.start, thing) for each in home.doings if day_at(each.start) in days for thing in each.things]
+        for item, times in offered.items():
+            results["offers"] += (any(it == item and 0 <= start - now <= HOUR for start, it in uses) for now in times)
+        results["uses"] += (any(0 <= start - now <= HOUR for now in offered[thing]) for start, thing in uses)
+
+    def _ingest_up_to(self, now):
+        lines = []
+        while self._waiting and self._waiting[0][0] <= now:
+            lines.append(json.dumps(self._waiting.popleft()[1]))
+        if lines:
+            self._kb.ingest(io.StringIO("\n".join(lines)))
+
+    def _call(self, name, moment, *arguments):
+        took, result = cpu_time(lambda: getattr(self._kb, name)(*arguments, at=to_datetime(moment)), 1)
+        self._seconds[name].append(took)
+        return result
 
 
 def through_the_store(homes, days):
-    """Sightings come in as the day goes on, and all is asked of the public API. It learns the test days as they pass."""
-    places, activities, offers, wanted, seconds = [], [], [], [], defaultdict(list)
-
-    def timed(name, *arguments, **options):
-        took, result = cpu_time(lambda: getattr(kb, name)(*arguments, **options), 1)
-        seconds[name].append(took)
-        return result
-
+    """Unlike the others, it learns the test days as they pass. Suggestions are asked for every quarter of an hour."""
+    results, seconds = defaultdict(list), defaultdict(list)
     for home in homes:
-        tested, waiting = home.test_days[:days], sightings_of(home)
-        sought = {(each.seen, each.item): each for each in searches(home, tested, at_a_glance=False)}
-        ends = {lately[-1].end: label for lately, label in steps(home.doings, tested)}
-        asking = [moment for day in tested for moment in range(dawn(day), dawn(day + 1), 15 * MINUTE)]
-        offered = defaultdict(list)
         with tempfile.TemporaryDirectory() as folder, whose.KnowledgeBase(folder, create=True) as kb:
-            for now in sorted({*(seen for seen, _ in sought), *ends, *asking}):
-                # The activity that begins as another ends is the answer, so it comes in just after.
-                is_known = [each[0] < now or (each[0] == now and "item" in each[1]) for each in waiting]
-                due = [each[1] for each, known in zip(waiting, is_known, strict=True) if known]
-                waiting = [each for each, known in zip(waiting, is_known, strict=True) if not known]
-                if due:
-                    kb.ingest(as_log(due))
-                for search in filter(None, (sought.get((now, item)) for item in home.moves)):
-                    order = [
-                        each.place for each in timed("whereabouts", search.item, at=to_datetime(now + WAIT)).places
-                    ]
-                    places.append((search, [*order, search.truth].index(search.truth)))
-                if now in ends:
-                    activities.append(
-                        [each.activity for each in timed("routine", "ann", at=to_datetime(now)).next[:1]] == [ends[now]]
-                    )
-                for each in timed("suggest", at=to_datetime(now)) if now in asking else ():
-                    offered[each.goal.item].append(now)
-        uses = [(each.start, thing) for each in home.doings for thing in each.things]
-        offers += (
-            any(thing == item and 0 <= start - now <= HOUR for start, thing in uses)
-            for item, times in offered.items()
-            for now in times
-        )
-        wanted += (
-            any(0 <= start - now <= HOUR for now in offered[thing]) for start, thing in uses if day_at(start) in tested
-        )
+            Replay(home, kb, seconds).run(home.test_days[:days], results)
     table(
-        [f"through the store, {len(tested)} days", *PLACE_COLUMNS], [[f"{len(places):,} moves", *place_scores(places)]]
+        [f"through the store ({len(results['places']):,})", *PLACE_COLUMNS], [[OURS, *place_scores(results["places"])]]
     )
-    figures = {
-        f"next activity right, of {len(activities)}": f"{mean(activities):.3f}",
-        f"suggestions wanted within the hour, of {len(offers)}": f"{mean(offers or [0]):.3f}",
-        f"uses that were offered in the hour before, of {len(wanted):,}": f"{mean(wanted):.3f}",
-        **{f"`{name}` after new sightings": f"{np.median(each) * 1000:.0f} ms" for name, each in seconds.items()},
+    titles = {
+        "next": "next activities that were right",
+        "offers": "suggestions that were wanted within the hour",
+        "uses": "uses of things that were offered in the hour before",
     }
-    table(["through the store", ""], figures.items())
+    rows = [[title, f"{mean(results[key] or [0]):.3f} of {len(results[key]):,}"] for key, title in titles.items()]
+    rows += ([f"`{name}` after new sightings", f"{np.median(each) * 1000:.0f} ms"] for name, each in seconds.items())
+    table(["through the store", ""], rows)
 
 
 def main():
@@ -360,7 +359,7 @@ def main():
     parser.add_argument("--only", choices=[*parts, "store"], help="one part")
     parser.add_argument("--data", type=Path, default=DATA, help="a folder with a folder for each household")
     parser.add_argument("--validation", action="store_true", help="test on the last ten training days")
-    parser.add_argument("--store-days", type=int, default=2, help="how many test days go through the store")
+    parser.add_argument("--store-days", type=int, default=10, help="how many test days go through the store")
     options = parser.parse_args()
     homes = [Household(file.parent, options.validation) for file in sorted(options.data.glob("*/moves.csv"))]
     if not homes:

@@ -32,7 +32,7 @@ class Telling:
         meant = activities.meant(words, self._diary.activities()) if words else []
         if words and not meant:
             known = wording.listing(list(map(activities.said, self._diary.activities())))
-            return Reply("unknown", f"That is no activity that I know of {self._whose} day. I know {known}.")
+            return Reply("unknown", f"I haven't seen {self._called} do that. I know of {known}.")
         if not words:
             return self._needs(when) if question.about == "needs" else self._doing(when)
         replies = [self._of_an_activity(question, activity) for activity in meant[:3]]
@@ -83,7 +83,7 @@ class Telling:
             usual = [each for each in usual if abs(each.time - when.clock) <= when.spread]
         usual = [each for each in usual if each.share >= PROBABLE] or usual
         if not usual:
-            return Reply("unknown", f"I know of no habit of {self._whose} day then.")
+            return Reply("unknown", f"I know of nothing that {self._called} would do then.")
         parts = ", ".join(f"{activities.said(each.activity)} at {roughly(each.time)}" for each in usual)
         names = list(dict.fromkeys(each.activity for each in usual))
         return Reply("answer", f"{_opening(self._whose)} usual routine is {parts}.", answer=names)

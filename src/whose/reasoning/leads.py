@@ -1,6 +1,6 @@
 """What there is to go on in looking for an item or a person: the last sighting, and the odds of each place."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -78,15 +78,18 @@ def without(lead: Lead, missing_from: Collection[str]) -> Lead:
 
 
 def _share_taken_along(item: Track, holder: Track, unless_known: float) -> float:
-    """Of the times that this person had it and then went elsewhere: how often it turned up where they had gone."""
+    """Of the places that this person went to after having it: how often it turned up there. Theirs now counts most."""
     starts, person = [stay.start for stay in holder.placed], item.stays[-1].holder
-    outcomes = []
+    anywhere, there = [], []
     for had, found in pairwise(item.placed):
-        gone = holder.placed[max(0, bisect_left(starts, found.start) - 1)]
-        if had.holder == person and had.end < gone.start < found.start < had.end + DAY and gone.place != had.place:
-            # What they next have in hand in a third place has come with them too.
-            outcomes.append(found.place == gone.place or (found.holder == person and found.place != had.place))
-    return (sum(outcomes) + 2 * unless_known) / (len(outcomes) + 2)
+        if had.holder == person and found.start - had.end < DAY:
+            between = holder.placed[bisect_right(starts, had.end) : bisect_left(starts, found.start)]
+            for place in {stay.place for stay in between} - {had.place}:
+                anywhere.append(found.place == place)
+                there += anywhere[-1:] if place == holder.placed[-1].place else []
+    for outcomes in (anywhere, there):
+        unless_known = (sum(outcomes) + 2 * unless_known) / (len(outcomes) + 2)
+    return unless_known
 
 
 def _lead(odds: Odds, seen: Stay | None, *, is_seen_now: bool = False) -> Lead:

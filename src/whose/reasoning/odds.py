@@ -23,7 +23,8 @@ def blend(one: Mapping[str, float], other: Mapping[str, float], share_of_other: 
 
 
 def ranked(odds: Mapping[str, float]) -> list[str]:
-    return sorted(odds, key=lambda name: (-odds[name], name))
+    """Ties go by name, whatever the order in which the odds were summed."""
+    return sorted(odds, key=lambda name: (-round(odds[name], 12), name))
 
 
 def weighted_median(values: Sequence[tuple[int, float]]) -> int:

@@ -14,21 +14,23 @@ from typing import NamedTuple
 
 from whose.ontology.days import WEEK, on_the_clock
 from whose.ontology.times import DAY, HOUR, MINUTE, Milliseconds
-from whose.reasoning.odds import Odds, bell, blend, smoothed
+from whose.reasoning.odds import Odds, bell, blend, ranked, smoothed
 
 _HALF_LIFE = 4 * WEEK
 _MOST_STAYS, _MOST_DAYS = 2000, 120
 _SOMEWHERE_NEW = ""
 _NEAR_THE_HOUR = HOUR
 _AT_ANOTHER_HOUR = 0.01
-_NEAR_THE_AGE = 1.5
+_NEAR_THE_AGE = 1
 """In natural logarithms of how long it had been there."""
 _FRESH = 10 * MINUTE
-_BLUR = 0.15
+_BLUR = 0.1
 """Of the wait: the longer it is, the less the exact minute matters."""
 _MOST_BLUR = HOUR
 _DOUBT = 0.3
 """The votes of the general odds, beside those of the like moments."""
+_FOR_STAYING = 0.6
+"""A vote for staying counts less, as a trail stays put wherever nobody looked. So a near tie goes to having moved."""
 _SETTLES_IN = 12 * HOUR
 
 
@@ -69,7 +71,9 @@ class Trail:
             return _known(blend(here, self._usual, _unless_known(wait)))
         general = blend(here, self._at_the_hour(self._until + wait, _blur(wait)), self._odds_of_leaving(wait))
         like = ((moment + wait, weight) for moment, weight in self._like_moments())
-        return _known(smoothed(self._votes(like, _blur(wait)), general, _DOUBT))
+        votes = self._votes(like, _blur(wait))
+        votes[self._places[-1]] *= _FOR_STAYING
+        return _known(smoothed(votes, general, _DOUBT))
 
     def reaches(self, time: Milliseconds) -> bool:
         """Whether it was ever watched for as long as has gone by. If not, the last sighting is the best there is."""
@@ -97,23 +101,29 @@ class Trail:
         return smoothed(self._votes(((each, self._recency(each)) for each in days), blur), self._usual, 1)
 
     def _odds_of_leaving(self, wait: Milliseconds) -> float:
-        """From the stays, anywhere, that had lasted as long as this one."""
-        age = self._until - self._starts[-1]
-        lengths = [end - start for start, end in zip(self._starts[:-1], self._ends, strict=False) if end - start > age]
+        """From the stays that had lasted as long as this one: where it belongs if it is there, and else elsewhere."""
+        age, home = self._until - self._starts[-1], ranked(self._usual)[0]
+        stays = zip(self._starts[:-1], self._ends, self._places, strict=False)
+        alike = (end - start for start, end, place in stays if (place == home) == (self._places[-1] == home))
+        lengths = [length for length in alike if length > age]
         return (sum(length <= age + wait for length in lengths) + 2 * _unless_known(wait)) / (len(lengths) + 2)
 
     def _like_moments(self) -> Iterator[tuple[Milliseconds, float]]:
-        """In each stay at this place: the same hour on each of its days, or as near to that as the stay comes."""
+        """Those in which it was here too: at this very hour, or after as long a stay.
+
+        A stay that was over by then has no say. It would vote for leaving, which this one has not done.
+        """
         now, age = self._until, self._until - self._starts[-1]
         for start, end, place in zip(self._starts, self._ends, self._places, strict=True):
             if place != self._places[-1]:
                 continue
-            since = max(start, now - _MOST_DAYS * DAY) - DAY // 2
-            for hour in range(since + (now - since) % DAY, end + DAY // 2, DAY):
-                moment = max(start, min(start + age if end - start < HOUR else hour, end - 1))
-                nearness = bell((moment - hour) / _NEAR_THE_HOUR) + _AT_ANOTHER_HOUR
+            since = max(start, now - _MOST_DAYS * DAY)
+            for moment in range(since + (now - since) % DAY, end, DAY):
                 likeness = bell(log((moment - start + _FRESH) / (age + _FRESH)) / _NEAR_THE_AGE)
-                yield moment, self._recency(moment) * nearness * likeness
+                yield moment, self._recency(moment) * likeness
+            if (moment := start + age) < end:
+                nearness = bell(((moment - now + DAY // 2) % DAY - DAY // 2) / _NEAR_THE_HOUR) + _AT_ANOTHER_HOUR
+                yield moment, self._recency(moment) * nearness / 2
 
     def _votes(self, moments: Iterable[tuple[Milliseconds, float]], blur: Milliseconds) -> Odds:
         """Each moment shares its weight among the places where it was around then, as far as that is known."""

@@ -13,6 +13,7 @@ USUALLY = "usually|normally|typically|generally|mostly|often|most_often|always|a
 
 _POSSESSIVES = {"my": ME, "our": US, "his": HIM, "her": HER}
 _SUBJECTS = {"i": ME, "me": ME, "we": US, "he": HIM, "him": HIM, "she": HER, "her": HER, "they": THEM}
+_BEFORE_A_SUBJECT = frozenset({"do", "does", "is", "will", "would", "might", "should"})
 _NOT_NAMES = words.NEVER_IN_A_NOUN | words.EVERYBODY | {"", "will", "next", "going", "someone", "somebody", "one"}
 _PARTS_OF_THE_DAY = {"morning": (9, 3), "afternoon": (15, 3), "evening": (20, 3), "night": (22, 2)}
 """The middle of each, and the hours to either side."""
@@ -40,7 +41,9 @@ def someone(cursor: Cursor) -> Phrase | None:
         return Phrase(cursor.next(), (relative,))
     if not is_known and cursor.word in _SUBJECTS:
         return _SUBJECTS[cursor.next()]
-    if not is_known and (cursor.token.kinds or cursor.word in _NOT_NAMES):
+    # Elsewhere an unknown word is rather a noun: what cups do I own?
+    may_be_a_name = cursor.peek(-1) in _BEFORE_A_SUBJECT and not cursor.token.kinds and cursor.word not in _NOT_NAMES
+    if not (is_known or may_be_a_name or cursor.word in words.KIN):
         return None
     person = Phrase(cursor.next())
     if cursor.word == "'s" and cursor.peek() in words.KIN:
@@ -85,6 +88,8 @@ def circumstances(cursor: Cursor) -> Circumstances:
 
 @phrases.attempt
 def _circumstance(cursor: Cursor) -> dict[str, Any] | None:
+    if part := _part_of_the_day(cursor):
+        return part
     for pattern, meaning in _PLAIN.items():
         if cursor.take(pattern):
             return dict(meaning)
@@ -95,7 +100,7 @@ def _circumstance(cursor: Cursor) -> dict[str, Any] | None:
     ):
         if cursor.take(pattern):
             return {relation: what} if (what := activity(cursor)) else None
-    return _part_of_the_day(cursor) or _time_of_day(cursor) or _wait(cursor)
+    return _time_of_day(cursor) or _wait(cursor)
 
 
 @phrases.attempt

@@ -58,7 +58,7 @@ QUESTIONS: list[Template] = [
     ("who|whom|to_whom [does|do] <thing> belong|belongs [to]", _about("owner")),
     (f"who {_HAD} <thing> [last|most_recently]", _about("holder")),
     ("who was [the] last [person|one] to use|have|hold|touch|wear|take <thing>", _about("holder")),
-    (f"where {_BE} <thing> [at_the_moment|at|last_seen]", _about("place")),
+    (f"where {_BE} <thing> [at_the_moment|at|last_seen|today|by_now]", _about("place")),
     (f"where <thing> {_BE}|went|has_gone|have_gone|might_be", _about("place")),
     ("where did|has|have <thing> go|gone|got_to|get_to", _about("place")),
     (f"where [did|have|has] <noun> {_LEFT} <thing> [last]", _about("place")),

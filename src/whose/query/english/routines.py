@@ -37,9 +37,11 @@ def _asks(about: Any, **implied: Any) -> Callable[..., Question]:
 
 
 def _if_timed(thing: Phrase, when: Circumstances) -> Question | None:
-    """With no word of time, it is the plain question where a thing is."""
-    is_timed = when._replace(next=False) != Circumstances()
-    return Question("place", thing, circumstances=when._replace(usually=True)) if is_timed else None
+    """Where is it in the evening? With no such word, it is left to the plain forms."""
+    is_ahead = when.next or when.tomorrow or bool(when.wait)
+    return (
+        Question("place", thing, circumstances=when._replace(usually=not is_ahead)) if when != Circumstances() else None
+    )
 
 
 def _if_beside_an_activity(when: Circumstances) -> Question | None:
@@ -84,6 +86,7 @@ ROUTINES: list[Template] = [
     (f"{_WHEN} <someone> {USUALLY} <activity> <when>", _usual("start")),
     ("what_time|when is <someones> usual <activity> <when>", _usual("start")),
     ("what_time is <someones> <activity> <when>", _usual("start")),
+    ("what_time is <activity> <when>", _usual("start")),
     (f"how long do|does <someone> {_USUALLY} [spend|take] [on|for|over|to] <activity> [for]", _usual("length")),
     (f"where {_THINK} {_WILL} <someone> {_LIKELY} be|go <when>", _asks("place")),
     (f"where {_THINK} <someone> {_WILL} {_LIKELY} be <when>", _asks("place")),

@@ -39,10 +39,13 @@ def usual_day(days: WeightedDays) -> list[Usual]:
 def times_of(days: WeightedDays, activity: str) -> list[Usual]:
     """Those of one activity, in the order of the day. The commonest is there however rare it is."""
     left = [(doing, weight) for doings, weight in days for doing in doings if doing.activity == activity]
-    total, habits = sum(weight for _, weight in days), list[Usual]()
+    habits: list[Usual] = []
     while left:
         near, left = _densest(left)
-        share = sum({day_at(doing.start): weight for doing, weight in near}.values()) / total
+        weights = {day_at(doing.start): weight for doing, weight in near}
+        # The newest day may not have got that far yet.
+        total = sum(weight for _, weight in days[:-1]) + weights.get(day_at(days[-1][0][0].start), 0)
+        share = sum(weights.values()) / total
         if habits and share < _RAREST:
             break
         habits.append(_summary(near, share))

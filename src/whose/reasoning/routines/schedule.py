@@ -131,7 +131,7 @@ class Outlook:
         return self._tallied(first_uses())
 
     def _start(self, vote: Vote, doing: Doing) -> Milliseconds:
-        return self._free + doing.start - vote.moment
+        return self._free + vote.wait_for(doing)
 
     def _tallied(self, votes: Iterator[tuple[str, Vote, Doing]]) -> list[Expected]:
         starts: dict[str, list[tuple[Milliseconds, float]]] = defaultdict(list)

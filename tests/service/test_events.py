@@ -53,6 +53,14 @@ def test_changes_of_owner_and_place_are_streamed(web, home):
     assert (events[0]["before"]["place"], events[1]["before"]["owner"]) == ("kitchen", "ann")
 
 
+def test_a_page_is_also_stirred_by_what_changes_no_owner_and_no_place(web, home):
+    with closing(web.request("GET", "/events?stirs", preload_content=False)) as response:
+        stirs = (line for line in response if line == b"event: stir\n")
+        next(stirs)
+        home.keep_private("bedroom")
+        assert next(stirs)
+
+
 def test_it_resumes_after_a_dropped_connection_and_a_restart(home, tmp_path):
     with whose.Service(home, token=TOKEN) as service:
         (listener := Listener(Web(service.url))).close()

@@ -25,19 +25,19 @@ _FILE = click.Path(exists=True, dir_okay=False)
 @click.option("--certificate", type=_FILE, help="Speak HTTPS, with this PEM file.")
 @click.option("--key", type=_FILE, help="The certificate's private key.")
 @click.option("--neo4j", metavar="URI", help="Keep this Neo4j database in step.")
-@click.option(
-    "--watch", "sources", metavar="SOURCE", multiple=True, help="Watch this camera too, and show it on the page."
-)
+@click.option("--watch", "sources", metavar="SOURCE", multiple=True, help="A camera to watch, and show on the page.")
 @click.option("--place", "places", multiple=True, help="Where that is. Give it once, or once for each source.")
-@click.option("--cameras", "from_settings", is_flag=True, help="Watch the cameras in the settings too.")
-def serve(sources: tuple[str, ...], places: tuple[str, ...], from_settings: bool, **options: Any) -> None:
+@click.option("--no-cameras", is_flag=True, help="Do not watch the cameras in the settings.")
+def serve(sources: tuple[str, ...], places: tuple[str, ...], no_cameras: bool, **options: Any) -> None:
     """Serve the knowledge base and the family's page over HTTP, until Ctrl-C.
+
+    Meanwhile it watches the sources that are named, or else the cameras in the settings.
 
     Example: whose serve --watch 0 --place kitchen
     """
-    if sources and from_settings:
-        raise click.UsageError("give --watch or --cameras, and not both")
-    cameras = chosen_cameras(sources, places) if sources or places or from_settings else []
+    if no_cameras and (sources or places):
+        raise click.UsageError("give --watch or --no-cameras, and not both")
+    cameras = chosen_cameras(sources, places) if sources or places or (not no_cameras and settings().cameras) else []
     options, stopped = settings().service(**options), threading.Event()
 
     def stop(*_: object) -> None:
@@ -51,7 +51,7 @@ def serve(sources: tuple[str, ...], places: tuple[str, ...], from_settings: bool
         if cameras:
             for each in (signal.SIGINT, signal.SIGTERM):
                 signal.signal(each, stop)
-            kb.watch(*cameras, until=stopped, room=settings().room if from_settings else None)
+            kb.watch(*cameras, until=stopped, room=None if sources else settings().room)
         stopped.wait()
 
 

@@ -17,7 +17,7 @@ from whose.perception.tracks import PersonTrack, ThingTrack, Track
 SIZE = 192
 
 _QUALITY = 82
-_AROUND_A_FACE, _AROUND_A_THING = 1.45, 1.2
+_AROUND_A_FACE, _AROUND_A_THING = 1.6, 1.2
 _CLEARLY_BETTER = 1.25
 _WORTH_OF_A_FACE = 10
 _LIKELY_A_FACE = 0.6

@@ -67,6 +67,9 @@ class Pictures:
         found: dict[tuple[Subject, str], list[Picture]] = defaultdict(list)
         for each in sorted(self._filed(), key=_rank):
             found[each.of, self._subject_of(each)].append(each)
+        for (of, subject), its in found.items():
+            # What was merged in must not take the place of the picture that the family knows.
+            its.sort(key=lambda each: getattr(each, of) != subject)
         return dict(found)
 
     def read(self, number: int, *, personal: bool) -> tuple[str, bytes] | None:

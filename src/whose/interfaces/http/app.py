@@ -65,7 +65,9 @@ class App:
         self._served, self._guard = served, guard
         reader = partial(guard.admit, effect="reads")
         # The store serves one caller at a time. Queries and copies need it only for a moment.
-        self._store, self._copies, self._slow, self._views = Lane(1), Lane(2), Lane(1), Lane(1)
+        self._store, self._copies, self._slow = Lane(1), Lane(2), Lane(1)
+        # No robot waits behind what a page reads.
+        self._pages = Lane(4)
         self._quick = QuickLane(served, self._store)
         self._queries = {language: QueryLane(served) for language in (Sparql, Cypher)}
         self._events = Events(served.changes, served.page.revision, self._store, guard)
@@ -94,14 +96,13 @@ class App:
             lane.is_ending = True
 
     def close(self) -> None:
-        for lane in (self._store, self._copies, self._slow, self._views, *self._queries.values()):
+        for lane in (self._store, self._copies, self._slow, self._pages, *self._queries.values()):
             lane.shutdown(wait=False, cancel_futures=True)
 
     def _endpoint_of(self, operation: Operation, method: Callable[..., Any]) -> _Endpoint:
         takes_a_file = UPLOAD in operation.signature.parameters
-        lane = self._copies if takes_a_file or operation.signature.return_annotation is Document else self._store
         largest = LARGEST_QUESTION if operation.effect == "reads" else LARGEST_WRITE
-        run = self._quick.run if operation.name in _QUICK else (self._slow if operation.is_slow else lane).run
+        run = self._quick.run if operation.name in _QUICK else self._lane_for(operation).run
 
         async def respond(request: Request) -> Response:
             if takes_a_file:
@@ -118,6 +119,12 @@ class App:
         methods = _GET + _POST if operation.effect == "reads" else _POST
         return _Endpoint(respond, methods, partial(self._guard.admit, effect=operation.effect))
 
+    def _lane_for(self, operation: Operation) -> Lane:
+        if operation.is_slow:
+            return self._pages if operation.effect == "reads" and not operation.is_public else self._slow
+        is_a_copy = UPLOAD in operation.signature.parameters or operation.signature.return_annotation is Document
+        return self._copies if is_a_copy else self._store
+
     async def _sparql(self, request: Request) -> Response:
         return sparql.respond(await self._answer(await sparql.read_request(request), request))
 
@@ -130,7 +137,7 @@ class App:
             return response_with(await self._store.run(self._served.add, file, *reading))
 
     async def _cameras(self, request: Request) -> Response:
-        return response_with(await self._views.run(self._served.page.cameras, "plain" not in request.query_params))
+        return response_with(await self._pages.run(self._served.page.cameras, "plain" not in request.query_params))
 
     async def _describe(self, _: Request) -> Response:
         return Response(self._description, media_type="application/json")

@@ -76,7 +76,7 @@ class SigningIn:
         typed = (await _read(request, _Entering)).code
         made, token = self._codes.pop(re.sub(r"[\W_]", "", typed).upper().translate(_MISREAD), (0, None))
         if token is None or time.monotonic() > made + LASTS_SECONDS:
-            raise HTTPException(403, "that code is wrong, used or too old; get a new one")
+            raise HTTPException(401, "that code is wrong, used or too old; get a new one")
         return response_with({"token": token})
 
     async def describe_access(self, request: Request) -> Response:

@@ -2,12 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
 
 from whose.knowledge.home import Home
+from whose.knowledge.learning import WEEKS_WEIGHED
 from whose.knowledge.page.values import Check
-from whose.ontology.days import ALWAYS
 from whose.ontology.names import is_made_up
 from whose.ontology.statements import Mark, Plea
 from whose.ontology.values import SURE
@@ -63,24 +63,27 @@ def _owners(home: Home) -> Iterator[_Offer]:
 def _doubles(store: Store) -> Iterator[_Offer]:
     """Those that a camera cannot tell apart, and a numbered thing beside another of its kind and owner."""
     alike = {(min(a, b), max(a, b)) for a, others in store.look_alikes.by_item().items() for b in others}
-    for one, other in sorted(alike):
-        yield _A_LOOK_ALIKE, _same_or_another(store, one, other, "They look alike to me.")
+    for kept, merged in (_named_first(store, pair) for pair in sorted(alike)):
+        yield _A_LOOK_ALIKE, _same_or_another(store, kept, merged, "They look alike to me.")
     kinds = defaultdict(list)
     for item, (category, guess) in store.beliefs.owners.items():
         if guess.owner:
             kinds[category, guess.owner].append(item)
     for (_, owner), items in sorted(kinds.items()):
-        for one, other in pairwise(sorted(items, key=lambda item: (_is_numbered(store, item), len(item), item))):
+        why = f"Both seem to be {spoken(owner, store.directory)}'s, and I have not seen both in use at once."
+        for one, other in pairwise(_named_first(store, items)):
             if _is_numbered(store, other) and (min(one, other), max(one, other)) not in alike:
-                why = f"Both seem to be {spoken(owner, store.directory)}'s, and I never saw both in use at once."
                 yield _A_SECOND_OF_A_KIND, _same_or_another(store, one, other, why)
 
 
-def _same_or_another(store: Store, one: str, other: str, why: str) -> Check:
-    """The subject is the one to be merged: the numbered one, so that a name that the family gave stays."""
-    kept, merged = sorted((one, other), key=lambda item: (_is_numbered(store, item), len(item), item))
+def _same_or_another(store: Store, kept: str, merged: str, why: str) -> Check:
     category, _ = store.beliefs.owners[kept]
     return Check("sameness", merged, [kept], f"The same {category}, or another?", why)
+
+
+def _named_first(store: Store, items: Iterable[str]) -> list[str]:
+    """The later of two is merged into the earlier, so that a name that the family gave stays."""
+    return sorted(items, key=lambda item: (_is_numbered(store, item), len(item), item))
 
 
 def _is_numbered(store: Store, item: str) -> bool:
@@ -88,14 +91,14 @@ def _is_numbered(store: Store, item: str) -> bool:
 
 
 def _are_surely_two(store: Store, check: Check) -> bool:
-    """One was split from the other, or they were in use at the same time."""
+    """One was split from the other, or they were lately in use at the same time."""
     if check.about != "sameness":
         return False
     pair, id_for = {check.subject, *check.others}, store.directory.id_for
     splits = (each for each in store.statements.corrections if each.splits)
     if any({id_for("item", each.item or ""), id_for("item", each.to_item or "")} == pair for each in splits):
         return True
-    uses = sorted((use.start, use.end, item) for item in pair for use in store.record.uses.within(item, ALWAYS))
+    uses = sorted((use.start, use.end, item) for item in pair for use in store.record.uses.newest(item, WEEKS_WEIGHED))
     return any(item != next_item and start <= end for (_, end, item), (start, _, next_item) in pairwise(uses))
 
 

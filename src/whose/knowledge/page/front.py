@@ -2,15 +2,17 @@
 
 import io
 import time
-from typing import TYPE_CHECKING, Literal
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Literal, TypeVar
 
 from whose.errors import InputError
+from whose.knowledge.home import Home
 from whose.knowledge.operations import Front, operation
 from whose.knowledge.page import stories, uploads
 from whose.knowledge.page.camera_views import camera_views
 from whose.knowledge.page.deeds import Deeds
-from whose.knowledge.page.overview import overview
-from whose.knowledge.page.values import CameraView, Cycles, Deed, Enrolled, Overview, Story
+from whose.knowledge.page.overview import guesses, overview
+from whose.knowledge.page.values import CameraView, Cycles, Deed, Enrolled, Guessed, Overview, Story
 from whose.knowledge.registry import Registry
 from whose.ontology.documents import Document
 from whose.ontology.snaps import Subject
@@ -21,8 +23,11 @@ if TYPE_CHECKING:
     from whose.knowledge.base import KnowledgeBase
 
 MOST_ROWS = 5000
+_ITEMS_A_TURN = 10
 _DEEDS_SHOWN = 100
 _ONLY_BY_NAME = "With no photos, the camera cannot recognise them yet. You can add some at any time."
+
+_T = TypeVar("_T")
 
 
 class Page(Front):
@@ -54,14 +59,15 @@ class Page(Front):
             with self._turn() as home:
                 if (cycles := home.recount.cycles_if_soon()) is not None:
                     return stories.cycles_of(home, item, cycles)
-            time.sleep(0.001)  # Or this thread would get the lock straight back.
+            _give_way()
 
-    @operation("reads", public=False)
+    @operation("reads", public=False, slow=True)
     def matrix(self, items: list[str]) -> dict[str, dict[str, int]]:
-        if len(items) > MOST_ROWS:
-            raise InputError(f"that is {len(items):,} items; ask for at most {MOST_ROWS:,} at a time")
-        with self._turn() as home:
-            return stories.turns_by_person(home, items)
+        return self._a_few_at_a_time(stories.turns_by_person, items)
+
+    @operation("reads", public=False, slow=True)
+    def guesses(self, items: list[str]) -> dict[str, Guessed]:
+        return self._a_few_at_a_time(guesses, items)
 
     @operation("reads", public=False)
     def picture(self, number: int) -> Document:
@@ -114,9 +120,25 @@ class Page(Front):
     def _owners_cameras(self, overlays: bool) -> list[CameraView]:
         return camera_views(self._link.live, overlays)
 
+    def _a_few_at_a_time(self, work: Callable[[Home, list[str]], dict[str, _T]], items: list[str]) -> dict[str, _T]:
+        """So that the robot is not kept waiting."""
+        if len(items) > MOST_ROWS:
+            raise InputError(f"that is {len(items):,} items; ask for at most {MOST_ROWS:,} at a time")
+        found: dict[str, _T] = {}
+        for start in range(0, len(items), _ITEMS_A_TURN):
+            with self._turn() as home:
+                found |= work(home, items[start : start + _ITEMS_A_TURN])
+            _give_way()
+        return found
+
     def _picture(self, number: int, *, personal: bool) -> Document:
         with self._turn(learned=False) as home:
             found = home.store.pictures.read(number, personal=personal) if 0 < number < 2**63 else None
         if not found:
             raise InputError(f"there is no picture {number} any more; read the overview again")
         return Document(found[0], io.BytesIO(found[1]))
+
+
+def _give_way() -> None:
+    """Between two turns, or this thread would get the lock straight back."""
+    time.sleep(0.001)

@@ -1,18 +1,24 @@
 """Everybody and everything in the home, at a glance."""
 
+from collections.abc import Iterable
+from functools import partial
 from typing import Literal
 
+from whose.knowledge.forecasts import Forecasts
 from whose.knowledge.home import Home
 from whose.knowledge.page.checks import checks
-from whose.knowledge.page.values import Overview, Person, Shown, Thing, Where
+from whose.knowledge.page.values import Guessed, Overview, Person, Shown, Thing, Where
 from whose.ontology.days import local
+from whose.ontology.foresight import Chance
 from whose.ontology.names import is_made_up, name_key
+from whose.ontology.times import MINUTE, now
 from whose.ontology.values import SURE, Guess
 from whose.query import wording
 from whose.store import rdf
 from whose.store.store import Store
 
 _LIKELY = 0.6
+_PLACES_GUESSED = 3
 
 
 def overview(home: Home) -> Overview:
@@ -49,6 +55,17 @@ def overview(home: Home) -> Overview:
     people.sort(key=lambda each: (not each.is_named, each.role != "resident", name_key(each.name)))
     things.sort(key=lambda each: (each.category, len(each.name), each.name))
     return Overview(people, things, checks(home), home.privacy.state(), store.pictures.are_kept)
+
+
+def guesses(home: Home, items: Iterable[str]) -> dict[str, Guessed]:
+    """Of those that are known, and were not seen just now."""
+    forecasts, found = Forecasts(home, now()), {}
+    for item in (each for each in items if each in home.store.beliefs.owners):
+        forecast = home.store.remembered((Guessed, item, now() // MINUTE), partial(forecasts.whereabouts, item, "item"))
+        if forecast.guessed and forecast.seen_in and (places := forecast.places[:_PLACES_GUESSED]):
+            spoken = [Chance(wording.place(each.place), each.probability) for each in places]
+            found[item] = Guessed(spoken, has_moved=places[0].place != forecast.seen_in)
+    return found
 
 
 def _certainty(guess: Guess) -> Literal["told", "sure", "likely", "unsure", "disputed", "unknown"]:

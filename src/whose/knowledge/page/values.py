@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
+from whose.ontology.foresight import Chance
 from whose.ontology.privacy import PrivacyState
 from whose.ontology.snaps import Subject
 from whose.ontology.statements import Role
@@ -35,6 +36,14 @@ class Where:
     place: str | None = None
     time: datetime | None = None
     holder: str | None = None
+
+
+@dataclass(frozen=True)
+class Guessed:
+    """Where an item may be by now, likeliest first. It `has_moved` if that is not where it was seen."""
+
+    places: list[Chance]
+    has_moved: bool
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 // Building elements, and patching the page to match them. Strings only ever become text, never markup.
 
+import { grouped } from "./grouping.js";
+
 const wishes = new WeakMap();
 const IS_A_PROPERTY = /^(on|value$|checked$)/;
 
@@ -24,11 +26,7 @@ export function h(selector, attributes, ...children) {
 
 /** Elements that stay are kept, and with them the focus, the scrolling and what is being typed. */
 export function patch(parent, children) {
-  const unused = new Map();
-  for (const child of parent.childNodes) {
-    const key = keyOf(child);
-    unused.set(key, [...(unused.get(key) ?? []), child]);
-  }
+  const unused = grouped(parent.childNodes, keyOf);
   const pairs = children.filter(Boolean).map((child) => [unused.get(keyOf(child))?.shift(), child]);
   for (const child of [...unused.values()].flat()) child.remove();
   let next = parent.firstChild;

@@ -2,6 +2,7 @@
 
 import { h } from "../dom.js";
 import { addressOf } from "../home.js";
+import { reading } from "../readings.js";
 import { ago, capitalised, percent } from "../words.js";
 import { icon } from "./icons.js";
 import { picture } from "./pictures.js";
@@ -9,7 +10,13 @@ import { picture } from "./pictures.js";
 const CERTAINTIES = { told: "I was told", sure: "Sure", likely: "Fairly sure", unsure: "Not sure", disputed: "In doubt", unknown: "No idea yet" };
 const MEASURED = ["sure", "likely", "unsure"];
 
-export function cards(home, things) {
+/** By id, where the things of a view may be by now. That is an extra, so it has no failed state. */
+export function guessesFor(things) {
+  const shape = (found) => new Map(Object.entries(found));
+  return reading("internal/guesses", { items: things.map((thing) => thing.id) }, { key: "", shape }).value;
+}
+
+export function cards(home, things, guesses) {
   return h("ul.cards", null,
     things.map((thing) =>
       h("li", { "data-key": thing.id },
@@ -19,6 +26,7 @@ export function cards(home, things) {
             h("strong", null, h("bdi", null, thing.name)),
             thing.shared && h("span.quiet", { "data-key": "whose" }, home.whose(thing)),
             whereabouts(home, thing),
+            guesses?.get(thing.id)?.has_moved && h("em.guess", null, `Now maybe in ${guesses.get(thing.id).places[0].place}`),
             certainty(thing),
           ),
         ),
@@ -35,4 +43,12 @@ export function whereabouts(home, { where }) {
   const place = where.holder ? `With ${home.person(where.holder).name}` : where.place && capitalised(where.place.replace(/^the /, ""));
   const when = where.time && `Seen ${ago(where.time)}`;
   return h("span.where", null, icon("place"), h("span", null, place || "Place not known", when && h("small", null, when)));
+}
+
+export function odds({ places }) {
+  return h("ul.odds", null,
+    places.map(({ place, probability }) =>
+      h("li", null, h("span", null, capitalised(place)), h("i", { style: { "--share": probability } }), h("span", null, percent(probability))),
+    ),
+  );
 }

@@ -23,7 +23,7 @@ export function drawDialog() {
   patch(element, [dialog.form && view(dialog.form)]);
   if (dialog.form && !element.open) {
     element.showModal();
-    element.querySelector("input[type=text]")?.select();
+    element.querySelector("input[type=text]:focus")?.select();
   }
 }
 

@@ -1,6 +1,7 @@
 // Who had a thing when: as a chart with a lane for each person, and as a list.
 
 import { h } from "../dom.js";
+import { grouped } from "../grouping.js";
 import { mayWrite } from "../service.js";
 import { counted, day, moment } from "../words.js";
 import { askWhoItWas } from "./corrections.js";
@@ -22,8 +23,7 @@ export function chart(home, { turns, handovers }) {
   const changes = handovers.map((each) => Date.parse(each.time)).filter((time) => time > Math.min(...times));
   const [first, last] = [Math.min(...times) - HOUR, Math.max(...times, ...changes) + HOUR];
   const at = (time) => ({ "--at": `${(100 * (time - first)) / (last - first)}%` });
-  const lanes = new Map();
-  for (const turn of turns) lanes.set(turn.person, [...(lanes.get(turn.person) ?? []), turn]);
+  const lanes = grouped(turns, (turn) => turn.person);
   const shown = [...lanes].sort(([, some], [, others]) => others.length - some.length).slice(0, MOST_LANES);
   const summary = shown.map(([id, its]) => `${home.person(id).name} ${counted(its.length, "time")}`).join(", ");
   const mark = (turn) =>

@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 import { remembered } from "../drawing.js";
 import { addressOf } from "../home.js";
-import { cards } from "../parts/cards.js";
+import { cards, guessesFor } from "../parts/cards.js";
 import { askName, askSameAs, askToForget, correctionButtons } from "../parts/corrections.js";
 import { dropDown } from "../parts/fields.js";
 import { backTo, heading } from "../parts/frame.js";
@@ -45,6 +45,7 @@ export function person(home, id) {
     return empty({ title: "I don't know this person", say, level: "h1" }, h("a.button", { href: "#/people" }, "See everybody"));
   }
   const theirs = thingsOf(home, who);
+  const shown = theirs.slice(0, state.things);
   const mark = (event) => correct("mark", { person: id, role: event.target.value });
   return [
     backTo("people", "Everybody"),
@@ -65,7 +66,7 @@ export function person(home, id) {
     ),
     h("section.owner", null,
       h("h2", null, "Their things"),
-      theirs.length ? cards(home, theirs.slice(0, state.things)) : h("p.quiet", null, "None that I know of. Open a thing to tell me that it is theirs."),
+      theirs.length ? cards(home, shown, guessesFor(shown)) : h("p.quiet", null, "None that I know of. Open a thing to tell me that it is theirs."),
     ),
     showMore(state.things, theirs.length, () => (state.things += AT_A_TIME)),
   ];

@@ -8,6 +8,9 @@ import { complaint, failed, loading } from "../parts/states.js";
 import { call, keepToken, session } from "../service.js";
 
 const LIKE_A_CODE = /^(\w{4}[- ]?){3}$/;
+const WRONG_CODE = "That code is wrong, used or too old. Get a new one.";
+const WRONG_TOKEN = "That token does not work. Check it, or get a code.";
+const SIGNED_OUT = "You were signed out: the robot has restarted, or this device was taken off its list.";
 
 const state = remembered({ typed: "", error: null });
 
@@ -40,30 +43,27 @@ export function signOut() {
   location.replace(location.pathname);
 }
 
-/** A link that was used before still opens the page, in the browser that used it. */
+/** The token from before comes last, so a link that was used still opens the page in the browser that used it. */
 async function enter(typed) {
   const earlier = session.token;
-  let error = null;
-  if (typed) {
-    try {
-      session.token = (await call("internal/sign_in", { code: typed })).token;
-    } catch (refusal) {
-      error = refusal;
-      if (!LIKE_A_CODE.test(typed) || !earlier) session.token = typed;
-    }
-  }
+  let access;
   try {
-    session.access = await call("internal/access");
-    keepToken(session.token);
-    followChanges();
-  } catch (refusal) {
-    if (refusal.status !== 401) {
-      state.error = refusal;
-      return;
+    const exchanged = typed && (await unlessRefused(call("internal/sign_in", { code: typed })));
+    for (const token of new Set([exchanged?.token ?? typed ?? earlier, earlier])) {
+      session.token = token;
+      access = await unlessRefused(call("internal/access"));
+      if (access) break;
     }
-    keepToken(null);
-    session.access = null;
-    if (typed) state.error = LIKE_A_CODE.test(typed) ? error : new Error("That token does not work. Check it, or get a code.");
-    else state.error = earlier && new Error("You were signed out: the robot has restarted, or this device was taken off its list.");
+    session.access = access;
+    keepToken(access && session.token);
+    if (access) followChanges();
+    else if (typed) state.error = new Error(LIKE_A_CODE.test(typed) ? WRONG_CODE : WRONG_TOKEN);
+    else state.error = earlier && new Error(SIGNED_OUT);
+  } catch (error) {
+    state.error = error;
   }
+}
+
+function unlessRefused(answer) {
+  return answer.catch((error) => (error.status === 401 ? null : Promise.reject(error)));
 }

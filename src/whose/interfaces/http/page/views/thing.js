@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 import { remembered } from "../drawing.js";
 import { addressOf } from "../home.js";
-import { cards, certainty, whereabouts } from "../parts/cards.js";
+import { cards, certainty, guessesFor, odds, whereabouts } from "../parts/cards.js";
 import { askName, askSameAs, askSplit, askToForget, askWhose, correctionButtons } from "../parts/corrections.js";
 import { cycles } from "../parts/cycles.js";
 import { backTo, section } from "../parts/frame.js";
@@ -49,8 +49,12 @@ export function thing(home, id) {
 function told(home, it, story) {
   const { reason, turns, handovers, look_alikes: alike } = story;
   const shown = state.of === it.id ? state.shown : AT_FIRST;
+  const guessed = guessesFor([it])?.get(it.id);
   return [
-    section("Why I think so", h("p", null, reason)),
+    h("div.pair", null,
+      section("Why I think so", h("p", null, reason)),
+      guessed && section("Where it may be now", odds(guessed), h("small", null, "A guess, from where it usually goes.")),
+    ),
     alike.length > 0 && section("It looks like", cards(home, alike.flatMap((id) => home.byId.item.get(id) ?? []))),
     section("Who used it",
       turns.length ? chart(home, story) : h("p.quiet", null, "I have not seen anybody with it yet. If you know whose it is, tell me."),

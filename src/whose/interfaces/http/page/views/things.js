@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 import { remembered } from "../drawing.js";
 import { addressOf } from "../home.js";
-import { cards } from "../parts/cards.js";
+import { cards, guessesFor } from "../parts/cards.js";
 import { searchBox } from "../parts/fields.js";
 import { heading } from "../parts/frame.js";
 import { icon } from "../parts/icons.js";
@@ -18,6 +18,8 @@ const state = remembered({ search: "", shown: AT_A_TIME });
 export function things(home) {
   if (!home.things.length) return [heading("Welcome"), firstSteps(home)];
   const found = searched(home, state.search);
+  const sections = firstOf(home.byOwner(found), state.shown);
+  const guesses = guessesFor(sections.flatMap((each) => each.shown));
   const search = (text) => Object.assign(state, { search: text, shown: AT_A_TIME });
   return [
     heading(
@@ -30,7 +32,7 @@ export function things(home) {
       h("span.grows", null, `I have ${counted(home.checks.length, "question")} for you.`),
       icon("next"),
     ),
-    firstOf(home.byOwner(found), state.shown).map((each) => ownersSection(home, each)),
+    sections.map((each) => ownersSection(home, each, guesses)),
     !found.length && empty({ title: "Nothing matches", say: "Try a kind of thing, a name or a room." },
       h("button.button", { onclick: () => search("") }, "Show everything"),
     ),
@@ -52,9 +54,9 @@ function firstOf(sections, count) {
   });
 }
 
-function ownersSection(home, { key, title, person, things: all, shown }) {
+function ownersSection(home, { key, title, person, things: all, shown }, guesses) {
   const name = person ? h("a", { href: addressOf(person) }, picture(person, "small"), h("bdi", null, title)) : title;
-  return h("section.owner", { "data-key": key }, h("h2", null, name, " ", h("small", null, counted(all.length, "thing"))), cards(home, shown));
+  return h("section.owner", { "data-key": key }, h("h2", null, name, " ", h("small", null, counted(all.length, "thing"))), cards(home, shown, guesses));
 }
 
 function firstSteps(home) {

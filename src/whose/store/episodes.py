@@ -7,7 +7,7 @@ episode is a minimum, a maximum or a count of distinct sightings.
 import json
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, chain, compress, count, pairwise
 from operator import itemgetter, sub
 from typing import Any, NamedTuple
 
@@ -48,13 +48,13 @@ class Episode(NamedTuple):
 
 def fold(known: Iterable[Episode], rows: Iterable[Row]) -> Iterator[tuple[list[Episode], Episode]]:
     """Each episode that the rows touch, with the known episodes that it takes the place of."""
-    spans: list[tuple[Milliseconds, Milliseconds, Any]] = [(row[0], row[0], row) for row in rows]
+    spans: list[tuple[Milliseconds, Milliseconds, Any]] = [(some[0][0], some[-1][0], some) for some in _unbroken(rows)]
     spans += [(episode.start, episode.end, episode) for episode in known]
     spans.sort(key=itemgetter(0))
     for run in _runs(spans):
-        old = [part for part in run if type(part) is Episode]
-        if len(old) < len(run):
-            yield old, _joined(old, [part for part in run if type(part) is not Episode])
+        if new := [part for part in run if type(part) is not Episode]:
+            old = [part for part in run if type(part) is Episode]
+            yield old, _joined(old, list(chain.from_iterable(new)))
 
 
 def unpack(pack: str) -> list[Row]:
@@ -73,6 +73,14 @@ def places_in(pack: str) -> list[str]:
     return column if type(column) is list else [column]
 
 
+def _unbroken(rows: Iterable[Row]) -> list[list[Row]]:
+    """In order, cut at each gap."""
+    rows = sorted(rows, key=itemgetter(0))
+    times = list(map(itemgetter(0), rows))
+    cuts = compress(count(1), map(GAP.__lt__, map(sub, times[1:], times)))
+    return [rows[start:end] for start, end in pairwise([0, *cuts, len(rows)])] if rows else []
+
+
 def _runs(spans: list[tuple[Milliseconds, Milliseconds, Any]]) -> Iterator[list[Any]]:
     run: list[Any] = []
     reach = -1
@@ -81,8 +89,7 @@ def _runs(spans: list[tuple[Milliseconds, Milliseconds, Any]]) -> Iterator[list[
             yield run
             run = []
         run.append(part)
-        if end + GAP > reach:
-            reach = end + GAP
+        reach = max(reach, end + GAP)
     if run:
         yield run
 
@@ -122,6 +129,8 @@ def _fuller(one: Any, other: Any) -> Any:
 
 
 def _last_named(times: Sequence[Milliseconds], names: Sequence[str]) -> Mention:
+    if names[-1] and times[-2:-1] != times[-1:]:
+        return times[-1], names[-1]
     return max(filter(itemgetter(1), zip(times, names, strict=True)), default=NEVER_NAMED)
 
 

@@ -185,7 +185,7 @@ def _names_any(pair: Pair, entities: Collection[tuple[Kind, str]]) -> bool:
 
 def _first_mentions(sightings: Sequence[Sighting]) -> Iterator[tuple[Milliseconds, Kind, str]]:
     latest_first = sorted(sightings, key=attrgetter("time"), reverse=True)
-    times = [sighting.time for sighting in latest_first]
+    times = list(map(attrgetter("time"), latest_first))
     for kind in KINDS:
         first_times = dict(zip(map(attrgetter(kind), latest_first), times, strict=True))
         yield from ((time, kind, name) for name, time in first_times.items() if name)

@@ -33,7 +33,8 @@ _WALLS = {
     (0, 10): [(0, 8)],
 }
 """By the axis that is constant and its value, the stretches between the doors."""
-_PLASTER, _FLOOR, _WOOD = ((150, 172, 186), (160, 168, 140)), (88, 102, 116), (70, 110, 150)
+_PLASTER, _FLOOR, _WOOD = ((150, 166, 174), (158, 160, 152)), (88, 102, 116), (84, 108, 132)
+_DAYLIGHT = 226, 220, 212
 _DEPTH_NOISE, _HOLES = 0.005, 0.03
 
 
@@ -95,6 +96,7 @@ def _bare(pose):
     rays = camera.to_room(pixels, np.ones(len(pixels))) - origin + 1e-7
     panes = [(2, 0, (0, 10), (0, 8), _FLOOR), (2, 2.5, (0, 10), (0, 8), (200, 200, 200))]
     panes += [(axis, at, span, (0, 2.5), _PLASTER[axis]) for (axis, at), spans in _WALLS.items() for span in spans]
+    panes += [(1, y, (0.8, 3.6), (1.45, 2.2), _DAYLIGHT) for y in (0.01, 7.99)]
     panes += [(2, each.height, *np.sort(each.corners, axis=0)[[0, -1]].T, _WOOD) for each in _furniture()]
     metres, picture = np.full(len(rays), np.inf, np.float32), np.zeros((len(rays), 3), np.float32)
     for axis, at, *spans, colour in panes:

@@ -43,14 +43,8 @@ class Lookout:
         attend: Callable[[Attended, Vantage], None] | None,
     ) -> None:
         self._name, self._bearings, self._watcher, self._namer = name, bearings, watcher, namer
-        self._bystanders, self._record, self._live, self._screen, self._attend = (
-            bystanders,
-            record,
-            live,
-            screen,
-            attend,
-        )
-        self._snapping = snapping
+        self._bystanders, self._record, self._live = bystanders, record, live
+        self._screen, self._snapping, self._attend = screen, snapping, attend
         self._forbidden: str | None = None
         self._retry_at, self._is_finished = 0.0, False
         self._latest: Milliseconds | None = None
@@ -81,8 +75,8 @@ class Lookout:
     def look_away(self, moment: Milliseconds, reason: str) -> None:
         """What was seen is recorded, if no rule forbids it. Nothing is concluded from not seeing it any more."""
         self._live.blank(self)
-        self._take(self._watcher.finish())
         self._screen.blank(moment, reason)
+        self._take(self._watcher.finish())
 
     def finish(self) -> None:
         if not self._is_finished:

@@ -47,7 +47,7 @@ class Watching:
         places = [optional_name(wishes.place if each.place is None else each.place, "place") for each in cameras]
         if wishes.start is not None and len(cameras) > 1:
             raise InputError("a start time belongs to one recording; give each its own, or watch them one at a time")
-        focusing, live = Focusing(cameras, wishes.room, wishes.on_focus), self._live
+        focusing = Focusing(cameras, wishes.room, wishes.on_focus)
         with ExitStack() as opened:
             sources = [opened.enter_context(_opened(each, wishes.start)) for each in cameras]
             monitor = opened.enter_context(Monitor(wishes.show, wishes.save, [each.name for each in sources]))
@@ -64,8 +64,8 @@ class Watching:
                     Namer(known, shown, self._unclaimed),
                     Bystanders(known, news),
                     lambda sightings: self._record(sightings, known, wishes),
-                    live,
-                    Screen(places[number] or source.name, number, monitor, live.overlays, known),
+                    self._live,
+                    Screen(places[number] or source.name, number, monitor, self._live.overlays, known),
                     Snapping(self._registry, known),
                     focusing.of(number),
                 )

@@ -75,7 +75,9 @@ class Glances:
 
     def is_due(self, time: Milliseconds, people: Sequence[PersonTrack], things: Sequence[ThingTrack]) -> bool:
         # In a moment it may be out of the picture, with nothing to show that it was taken.
-        is_setting_off = any(each.seemed_to_move and not (each.moved or each.missed) for each in things)
+        stirring = (each for each in things if each.seemed_to_move and not (each.moved or each.missed))
+        # Trackers slip while a robot drives, and nothing sets off with nobody there.
+        is_setting_off = any(people or not each.has_camera_travelled for each in stirring)
         wait = _AT_ONCE if is_setting_off else self._wait(people, [each for each in things if each.is_being_carried])
         return self._looked_at is None or time - self._looked_at >= wait
 

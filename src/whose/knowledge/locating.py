@@ -101,7 +101,7 @@ def _in_view(seen: _Seen, wanted: Wanted, known: KnownLooks, embedder: Embedder)
     thing, carrier = seen.thing, seen.thing.carrier
     distances = ThingNamer(known).distances_of_one(thing.view, thing.category)
     nearest = min(wanted.family, key=lambda item: distances.get(item, math.inf))
-    limit = sure_within(thing, distances[nearest], known.things.gallery.views[nearest], embedder)
+    limit = sure_within(thing.view, thing.cutout, distances[nearest], known.things.gallery.views[nearest], embedder)
     return InView(distances, limit, bool(carrier), carrier.identity if carrier else None, seen.on_the_map)
 
 

@@ -70,7 +70,7 @@ class Stays:
         return self._categories[item]
 
     def fold_in(self, sightings: Sequence[Sighting], change: rdf.Change) -> tuple[Added, set[str]]:
-        """How many were new, but for the holds among them, and which people's stays changed. Call it while `changing`."""
+        """How many were new, not counting holds, and which people's stays changed. Call it while `changing`."""
         new, people = 0, set()
         held = self._runs([each for each in sightings if each.person and each.item])
         alone = self._runs([each for each in sightings if not (each.person and each.item)])

@@ -58,6 +58,10 @@ def live_in(kb, folder):
         views = {each: np.arange(8, dtype=np.float32).reshape(2, 4) + n for n, each in enumerate(ids)}
         galleries.write(galleries.gallery_file(folder, album, MODEL), views, lambda each: each)
 
+    kb.observe("bob", "phone-1", place="hall", position=(1, 2.5, 0.9), time=day(7, hours=10))
+    kb.observe(item="thermos-1", place="hall", surface="shelf", position=(1, 2, 1), time=day(5), end=day(7))
+    kb.observe("robert", activity="reading", place="study", time=day(2), end=day(2, hours=1))
+
     kb.forget("zebedee")
     kb.state("cup-2", "bob", since=day(1))
     kb.state("remote-1", shared=True, since=day(6))

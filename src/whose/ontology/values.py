@@ -36,7 +36,7 @@ LONGEST_SPAN = 31 * DAY
 
 _FURTHEST = 1e8
 """Metres from the map's origin."""
-_AS_PYTHON_READS = str.maketrans(",\N{MINUS SIGN}", ".-")
+_AS_PYTHON_READS = str.maketrans(",\N{FULLWIDTH FULL STOP}\N{MINUS SIGN}", "..-")
 _RELATIONS: dict[str, Relation] = {
     **dict.fromkeys(("", "holds", "hold", "holding", "carries", "carry", "carrying"), "holds"),
     **dict.fromkeys(("wears", "wear", "wearing"), "wears"),

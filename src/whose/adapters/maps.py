@@ -52,7 +52,9 @@ def _description(path: str | os.PathLike[str]) -> _Description:
         raise InputError(f"{path} is too large to describe a map; {advice}")
     try:
         text = visible(files.decoded(content, path)).replace("\xa0", " ").rstrip("\x1a").expandtabs()
-        described = msgspec.convert(yaml.safe_load(text), _Description, strict=False)
+        if isinstance(fields := yaml.safe_load(text), dict):
+            fields["mode"] = str(fields.get("mode") or "trinary").lower()
+        described = msgspec.convert(fields, _Description, strict=False)
     except (yaml.YAMLError, ValueError, msgspec.ValidationError, RecursionError) as error:
         raise InputError(f"{path} describes no map ({' '.join(str(error).split())[:200]}); {advice}") from None
     if described.mode != "raw" and described.free_thresh >= described.occupied_thresh:

@@ -1,13 +1,14 @@
 """Having the networks judge the crops that were put by, once a track turns out to matter."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import TypeVar
 
 from whose.perception.appearance import Embedder
 from whose.perception.categorising import mean_votes
+from whose.perception.certainty import sure_within
 from whose.perception.eyes import Eyes
-from whose.perception.geometry import Floats
-from whose.perception.tracks import PersonTrack, Rest, ThingTrack
+from whose.perception.tracks import Glimpse, PersonTrack, Rest, ThingTrack
 
 T = TypeVar("T")
 
@@ -41,12 +42,15 @@ class Evidence:
         for each in thing.neighbours:
             each.views += self._embedder.views(_taken_from(each.cutouts, _VIEWS))
 
-    def views_at_rest(self, rest: Rest) -> list[Floats]:
+    def glimpses(self, rest: Rest) -> list[Glimpse]:
         """The newest, as the thing may have been swapped for another."""
-        if rest.glimpses:
-            rest.views = self._embedder.views([cut_out() for cut_out in rest.glimpses])
-            rest.glimpses.clear()
-        return rest.views
+        if cutouts := [cut_out() for cut_out in rest.waiting]:
+            rest.waiting.clear()
+            rest.viewed = [
+                Glimpse(view, partial(sure_within, view, cutout, embedder=self._embedder))
+                for view, cutout in zip(self._embedder.views(cutouts), cutouts, strict=True)
+            ]
+        return rest.viewed
 
     def view_clothes(self, people: Iterable[PersonTrack]) -> None:
         for person in people:

@@ -69,7 +69,7 @@ class ThingFollower:
                 track.at_rest = cut_out
             track.rest = None if thing.hold else self._rest_of(thing, track)
             if track.rest and is_clear and thing.box.scaled(1.05).inside(Box.of(image)) == 1:
-                track.rest.glimpses.append(cut_out)
+                track.rest.waiting.append(cut_out)
         for track in (*carried, *self._note_neighbours(tracks)):
             if len(track.views) + len(track.cutouts) < _MOST_VIEWS:
                 track.cutouts.append(cut_out_by_contrast(image, track.box, scene.wrists, depth))

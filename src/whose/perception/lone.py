@@ -6,14 +6,13 @@ from typing import NamedTuple
 
 from whose.ontology.times import MINUTE, SECOND, Milliseconds
 from whose.perception.evidence import Evidence
-from whose.perception.geometry import Floats
 from whose.perception.sites import Site
-from whose.perception.tracks import PersonTrack, ThingTrack
+from whose.perception.tracks import Glimpse, PersonTrack, ThingTrack
 
 _AGAIN_AFTER, _AT_THE_END_AFTER = 5 * MINUTE, 10 * SECOND
 _FEWEST_LOOKS_BESIDE_SOMEBODY = 2
 
-Viewing = Callable[[], list[Floats]]
+Viewing = Callable[[], list[Glimpse]]
 """It runs the embedder, which is of use only if the home knows things of that category."""
 
 
@@ -24,7 +23,7 @@ class Standing(NamedTuple):
     site: Site
     is_put_down: bool
     """It was followed from a handling, so it is what that was."""
-    views: Viewing
+    glimpses: Viewing
     beside: Mapping[ThingTrack, Viewing]
     """The others of its category that stood in view with it."""
 
@@ -45,16 +44,16 @@ def standing_of(track: ThingTrack, evidence: Evidence) -> Standing | None:
     # A cup in a hand that the pose model has missed looks as if it stood in the air.
     is_put_down = track.was_handled and rest.looks >= _FEWEST_LOOKS_BESIDE_SOMEBODY
     wait = _AT_THE_END_AFTER if track.ended else _AGAIN_AFTER
-    if not (is_put_down or rest.glimpses or rest.views) or (rest.reported_at and time - rest.reported_at < wait):
+    if not (is_put_down or rest.waiting or rest.viewed) or (rest.reported_at and time - rest.reported_at < wait):
         return None
     rest.reported_at = time
     beside = {
-        other: partial(evidence.views_at_rest, other.rest)
+        other: partial(evidence.glimpses, other.rest)
         for other in track.beside
         if isinstance(other, ThingTrack) and other.rest and other.rest.category == rest.category
     }
-    views = partial(evidence.views_at_rest, rest)
-    return Standing(track, rest.category, time, track.site, track.was_handled, views, beside)
+    glimpses = partial(evidence.glimpses, rest)
+    return Standing(track, rest.category, time, track.site, track.was_handled, glimpses, beside)
 
 
 def presences_of(person: PersonTrack) -> list[Presence]:

@@ -48,11 +48,11 @@ class LoneNamer:
         home, category = self._home, standing.category
         if not (category and (known := home.items_of(category)) and known & home.things.gallery.views.keys()):
             return None
-        item = self._things.surely(standing.views(), category)
+        item = self._things.surely(standing.glimpses(), category)
         if not item or item in standing.thing.not_identities:
             return None
         # The home may not know yet that it has two of these.
-        doubles = [other for other, views in standing.beside.items() if self._things.surely(views(), category) == item]
+        doubles = [other for other, its in standing.beside.items() if self._things.surely(its(), category) == item]
         for double in doubles:
             double.not_identities.add(item)
         return None if doubles else item

@@ -14,7 +14,7 @@ from whose.perception.doubts import Doubt
 from whose.perception.geometry import Floats, Views
 from whose.perception.household import Household
 from whose.perception.likeness import Likeness
-from whose.perception.tracks import Carry, ThingTrack
+from whose.perception.tracks import Carry, Glimpse, ThingTrack
 from whose.perception.watcher import Handling
 
 _ACROSS_CATEGORIES = 1.15
@@ -78,14 +78,18 @@ class ThingNamer:
         """To every known item."""
         return self._by_kind(self._home.things.distances_of_one(view, self._home.categories), category)
 
-    def surely(self, views: Views, category: str) -> str | None:
-        """The known item that a thing with no carrier is, if nothing else that the home knows comes near."""
-        distances = self._distances(views, category) if len(views) else {}
-        best = min(distances, key=distances.__getitem__, default=None)
-        if not best or best not in self._home.items_of(category) or self._home.look_alikes_of(best):
+    def surely(self, glimpses: Sequence[Glimpse], category: str) -> str | None:
+        """The known item that a thing with no carrier is: the nearest in all glimpses, and proven by one."""
+        home, judged = self._home, [(each, self.distances_of_one(each.view, category)) for each in glimpses]
+        nearest = {min(distances, key=distances.__getitem__) for _, distances in judged if distances}
+        if len(nearest) != 1 or (item := nearest.pop()) not in home.items_of(category) or home.look_alikes_of(item):
             return None
-        is_alone = all(_CLEAR_LEAD * distance > distances[best] for item, distance in distances.items() if item != best)
-        return best if is_alone and distances[best] <= _limits(views).borrowed else None
+        for glimpse, distances in judged:
+            distance = distances.pop(item)
+            is_ahead = all(distance < _CLEAR_LEAD * other for other in distances.values())
+            if is_ahead and distance <= glimpse.sure_within(distance, home.things.gallery.views[item]):
+                return item
+        return None
 
     def enroll(self, item: str, views: Views) -> None:
         """If a look-alike was made to look different, what was learned of it before no longer holds."""

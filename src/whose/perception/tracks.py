@@ -136,6 +136,12 @@ class Carry(NamedTuple):
     site: Site = NOWHERE
 
 
+class Glimpse(NamedTuple):
+    view: Floats
+    sure_within: Callable[[float, Floats], float]
+    """Takes its distance to an item and that item's views, and gives the distance that would prove it to be that."""
+
+
 @dataclass(eq=False)
 class Rest:
     """A thing's stay in one spot, in nobody's hand."""
@@ -143,9 +149,9 @@ class Rest:
     site: Site
     category: str = ""
     looks: int = 0
-    glimpses: deque[Callable[[], Cutout]] = field(default_factory=lambda: deque(maxlen=2))
+    waiting: deque[Callable[[], Cutout]] = field(default_factory=lambda: deque(maxlen=2))
     """They cut it out as it last stood in full view."""
-    views: list[Floats] = field(default_factory=list)
+    viewed: list[Glimpse] = field(default_factory=list)
     reported_at: Milliseconds | None = None
 
 

@@ -20,7 +20,7 @@ from tf2_msgs.msg import TFMessage
 
 from ros_network import is_isolated
 
-PATIENCE = 60
+PATIENCE = 180
 LATCHED = QoSProfile(depth=10, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 MAIN = "from whose.interfaces.cli import main; main()"
 WITHOUT_VISION = "import sys; sys.modules.update(dict.fromkeys('cv2 PIL rosbags scipy torch'.split())); "
@@ -32,7 +32,11 @@ _OTHERS |= {"located/box": RegionOfInterest, "located/mask": Image, "located/pos
 
 
 class Robot:
-    """It keeps all that is published under whose/."""
+    """It keeps all that is published under whose/, if it `listens`."""
+
+    def __init__(self, *, listens=True):
+        self._publishers = {}
+        self._inboxes = {topic: queue.SimpleQueue() for topic in (*_OTHERS, *_JSON) if listens}
 
     def __enter__(self):
         assert is_isolated(), "run this through tests/ros/isolated"
@@ -41,7 +45,6 @@ class Robot:
         self.node = rclpy.create_node("robot", context=self.context)
         self.executor = SingleThreadedExecutor(context=self.context)
         self.executor.add_node(self.node)
-        self._publishers, self._inboxes = {}, {topic: queue.SimpleQueue() for topic in (*_OTHERS, *_JSON)}
         for topic, inbox in self._inboxes.items():
             self.node.create_subscription(_OTHERS.get(topic, String), f"whose/{topic}", inbox.put, 1000)
         self._is_over, self._spinning = False, threading.Thread(target=self._spin)

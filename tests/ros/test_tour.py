@@ -20,7 +20,7 @@ from staging.tours import CELL, DEPTHS, OUTLINES, PICTURES, Tour, occupancy
 from support import MONDAY, shared
 
 FACE_MODEL = str(Path(importlib.util.find_spec("face_recognition_models").origin).with_name("models"))
-ANN, BOB = Actor(face=0, outfit=0), Actor(face=1, outfit=1)
+ANN, BOB = Actor(face=0, outfit=2), Actor(face=1, outfit=1)
 BEGINS = round(MONDAY.timestamp()) * SECOND + 123
 
 
@@ -87,7 +87,7 @@ def stamp_of(message):
 
 def test_bring_me_my_cup(robot, folder, tmp_path):
     tour = Tour(BEGINS)
-    anns_cup = tour.watch(Walk(ANN, Prop("cup5"), 250, 370))
+    anns_cup = tour.watch(Walk(ANN, Prop("cup5"), 250, 370, view=1))
     tour.drive_to("study")
     bobs_cup = tour.watch(Walk(BOB, Prop("cup4"), 370, 250))
     tour.wait(60)
@@ -104,7 +104,8 @@ def test_bring_me_my_cup(robot, folder, tmp_path):
         player.play((line.topic, line.msgtype, time, data) for line, time, data in reader.messages())
 
         # Ann faces the robot, in the study.
-        assert robot.ask("bring me my cup")["status"] == "goal"
+        reply, sightings = robot.ask("bring me my cup"), robot.all("sighting")
+        assert reply["status"] == "goal", sightings
         goal, stand = robot.next("goal"), robot.next("goal_pose")
         assert (goal["action"], goal["from"], goal["to"]) == ("bring", "kitchen", "ann")
         assert math.dist(goal["position"], anns_cup) < 0.2
@@ -131,7 +132,9 @@ def test_bring_me_my_cup(robot, folder, tmp_path):
         # Somebody with their back to the robot.
         played = len(tour.frames)
         tour.wait(60)
-        tour.watch(Walk(Actor(face=0, outfit=2), None, 310, 330, facing=False), looks=15)
+        for _ in range(5):
+            tour.wait(1)
+            tour.watch(Walk(Actor(face=0, outfit=0), None, 320, facing=False), looks=1)
         player.go_on(tour, played)
         beyond = robot.next("best_view").pose.position
         assert (5 < beyond.x < 7, beyond.y > 3) == (True, True)

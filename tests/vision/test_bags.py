@@ -21,7 +21,9 @@ from whose.adapters.ros.transforms import MOST_SAMPLES, Transforms
 from whose.adapters.sources import open_source, together
 from whose.ontology import times
 
+from staging import Actor, Prop, Walk
 from staging.bags import OPTICAL, SECOND, compressed, depth, image, info, mounted, standing, transform, write_bag
+from staging.tours import OUTLINES, Tour
 from support import MONDAY
 
 NOON = times.milliseconds(MONDAY)
@@ -412,3 +414,16 @@ def test_what_is_no_bag_or_has_no_pictures(tmp_path, watched):
         watched([mounted(T0), depth(T0, WALL)])
     cv2.imwrite(str(tmp_path / "1.png"), PICTURE)
     assert len(frames_of(tmp_path)) == 1
+
+
+def test_a_bag_teaches_where_a_cup_is_and_only_once(kb, tmp_path):
+    tour = Tour(T0)
+    tour.room = "study"
+    cup = tour.watch(Walk(Actor(face=1, outfit=1), Prop("cup4"), 370, 250), looks=4)
+    (tmp_path / "outlines.txt").write_text(OUTLINES)
+    kb.set_layout(tmp_path / "outlines.txt")
+    bag = write_bag(tmp_path / "tour.bag", tour.published)
+    assert [kb.watch(bag, person="bob").episodes for _ in range(2)] == [1, 0]
+    (goal,) = kb.ask("take my cup", speaker="bob").goals
+    assert goal.from_ == "study"
+    assert math.dist(goal.position, cup) < 0.2

@@ -18,6 +18,7 @@ def person(turn: Turn, phrase: Phrase) -> Entity:
     directory = turn.home.store.directory
     if phrase in THIRD_PERSONS:
         last = directory.find("person", turn.talk.person or "")
+        last = None if last == turn.speaker else last
         return last or turn.choice("person", phrase.noun, _others(turn), f"Who do you mean by {phrase.noun}?")
     is_kin = phrase.noun in KIN and (phrase.owners or not turn.home.lexicon.called("person", phrase.noun))
     found = _relative(turn, phrase) if is_kin else _named(turn, "person", phrase)

@@ -52,6 +52,7 @@ def _count(turn: Turn, phrase: Phrase, why: str) -> Reply:
         item
         for item in candidates.find(turn, sort)
         if {*names} <= {*item.owners}
+        and (item.shared or US not in phrase.owners)
         and not features.unconfirmed(turn, item, sort.qualities)
         and (not place or item.place == place.name)
     ]

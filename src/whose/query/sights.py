@@ -5,7 +5,7 @@ from collections.abc import Callable
 from whose.ontology.categories import ROOT
 from whose.ontology.scenes import Scene, Thing
 from whose.ontology.values import Reply
-from whose.query import appearances, descriptions, people, recollections, showing, spotting, wording
+from whose.query import appearances, descriptions, people, recollections, showing, spotting, things, wording
 from whose.query.descriptions import VERBS
 from whose.query.english.meaning import THIRD_PERSONS, Looking, Phrase
 from whose.query.english.words import ANYBODY, ANYBODY_AT_ALL
@@ -15,6 +15,8 @@ from whose.query.turn import Turn
 
 def answer(turn: Turn, question: Looking) -> Reply:
     scene, phrase = turn.request.scene, question.thing
+    if phrase and not phrase.noun:
+        question = question._replace(thing=(phrase := phrase._replace(noun=things.noun_left_out(turn, phrase))))
     if phrase and question.is_of_one_thing:
         return appearances.answer(turn, question, phrase)
     if not (scene and turn.request.is_looking):

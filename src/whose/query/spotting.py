@@ -37,10 +37,10 @@ def fitting(turn: Turn, scene: Scene, things: list[Thing], phrase: Phrase | None
         return things
     if phrase.noun in ("it", "them"):
         return [each for each in things if (item := descriptions.item_of(turn, each)) and item.id in turn.talk.items]
-    sort = candidates.sort_of(turn.home, phrase._replace(noun=phrase.noun or "thing"))
+    sort = candidates.sort_of(turn.home, phrase)
     if sort.item:
-        return [each for each in things if sort.item in descriptions.names_of(turn, [each])]
-    if sort.kinds[0].name != ROOT:
+        things = [each for each in things if sort.item in [*descriptions.names_of(turn, [each]), *each.could_be]]
+    elif sort.kinds[0].name != ROOT:
         things = [each for each in things if showing.is_of(turn, each, sort.kinds) or _may_be(turn, each, phrase)]
         if not things and not _is_within_sight(turn, scene, phrase):
             _give_up()
@@ -55,12 +55,12 @@ def fitting(turn: Turn, scene: Scene, things: list[Thing], phrase: Phrase | None
 
 def standing(turn: Turn, scene: Scene, thing: Thing, phrase: Phrase) -> Standing:
     """What is known of an item is a guess about a thing that only may be it."""
-    sort = candidates.sort_of(turn.home, phrase._replace(noun=phrase.noun or "thing"))
+    sort = candidates.sort_of(turn.home, phrase)
     fit = features.standing(descriptions.links_of(turn, scene, thing), sort.qualities)
     possible = candidates.with_ids(turn, thing.could_be)
     if fit < Standing.GUESSED and any(not features.unconfirmed(turn, item, sort.qualities) for item in possible):
         return Standing.GUESSED
-    is_by_its_item = phrase.owners and not showing.is_somebodys_in_view(phrase)
+    is_by_its_item = sort.item or (phrase.owners and not showing.is_somebodys_in_view(phrase))
     is_of_its_kind = sort.kinds[0].name == ROOT or showing.is_of(turn, thing, sort.kinds)
     return fit if thing.item or (is_of_its_kind and not is_by_its_item) else min(fit, Standing.GUESSED)
 

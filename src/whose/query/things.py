@@ -28,11 +28,15 @@ class Meant:
 
 def meant(turn: Turn, phrase: Phrase, *, certainly: bool = False, taker: Entity | None = None) -> Meant:
     """With `certainly`, it asks where it would otherwise go by its best guess. `taker` is who will get it."""
-    found = _in_view(turn, phrase) or (
+    in_view = _in_view(turn, phrase)
+    found = in_view or (
         _pronoun(turn, phrase)
         if phrase.noun in (IT.noun, THEM.noun)
         else _Search(turn, phrase, certainly, taker).result()
     )
+    if not in_view and phrase.pointed == "this" and turn.request.is_looking:
+        # The detector may have missed what is being held up.
+        turn.confirm(phrase.pointed, f"I don't see what you mean. Is it {features.named(found.items)}?")
     turn.talk.items = [item.id for item in found.items]
     return found
 
@@ -70,7 +74,7 @@ def _where_said(turn: Turn, phrase: Phrase, items: list[Candidate]) -> list[Cand
     return [replace(item, place=place.name) for item in items] if place else items
 
 
-def _noun_left_out(turn: Turn, phrase: Phrase) -> str:
+def noun_left_out(turn: Turn, phrase: Phrase) -> str:
     """After talk of cups, "the red one" is a cup. "The stripy one" is whatever was called that, if no cup was."""
     noun, words = turn.talk.noun or "thing", [word for word in phrase.qualities if word not in COLOURS]
     if words and all(map(turn.home.concepts.knows, words)):
@@ -82,7 +86,7 @@ def _noun_left_out(turn: Turn, phrase: Phrase) -> str:
 class _Search:
     def __init__(self, turn: Turn, phrase: Phrase, certainly: bool, taker: Entity | None) -> None:
         self._turn, self._certainly, self._taker = turn, certainly, taker
-        phrase = phrase._replace(noun=phrase.noun or _noun_left_out(turn, phrase))
+        phrase = phrase._replace(noun=phrase.noun or noun_left_out(turn, phrase))
         sort = candidates.sort_of(turn.home, phrase)
         if sort.qualities and turn.home.lexicon.called("place", room := " ".join(sort.qualities)):  # The kitchen cup.
             phrase, sort = phrase._replace(places=(Phrase(room), *phrase.places)), sort._replace(qualities=())

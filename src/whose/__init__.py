@@ -47,7 +47,6 @@ _LOADED_ON_USE = {
     **dict.fromkeys(
         ("Chance", "Expectation", "Forecast", "Habit", "Need", "Routine", "Suggestion"), "ontology.foresight"
     ),
-    **dict.fromkeys(("Candidate", "Located", "Mask", "Position"), "ontology.located"),
     **dict.fromkeys(("LayoutState", "OccupancyMap", "Outline"), "ontology.layout"),
     **dict.fromkeys(("Grant", "Tokens"), "store.tokens"),
 }

@@ -28,13 +28,13 @@ def sparql(query: str) -> None:
 
 @commands.command()
 @click.argument("query")
-@click.option("--set", "settings", metavar="NAME=VALUE", multiple=True, help="The text or JSON value of a $NAME.")
-def cypher(query: str, settings: tuple[str, ...]) -> None:
+@click.option("--set", "given", metavar="NAME=VALUE", multiple=True, help="The text or JSON value of a $NAME.")
+def cypher(query: str, given: tuple[str, ...]) -> None:
     """Run a Cypher query. With -, read it from standard input.
 
     Example: whose cypher "MATCH (p:Person)-[:ownsInstance]->(i:Item) RETURN p.name, i.name"
     """
-    query, parameters = _typed_or_piped(query), dict(map(_parameter, settings))
+    query, parameters = _typed_or_piped(query), dict(map(_parameter, given))
     with knowledge_base() as kb:
         show(kb.cypher(query, parameters), display.query_result)
 

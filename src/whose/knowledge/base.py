@@ -16,11 +16,12 @@ from whose.errors import UnreachableError
 from whose.knowledge.cameras import Camera, Focus, Wishes
 from whose.knowledge.conversing import Conversing
 from whose.knowledge.copies import Copies, Format, format_for
+from whose.knowledge.correcting import Correcting
 from whose.knowledge.extras import needing_speech, needing_vision
 from whose.knowledge.foreseeing import Foreseeing
+from whose.knowledge.guarding import Guarding
 from whose.knowledge.intake import Intake
 from whose.knowledge.link import link_to
-from whose.knowledge.looking import Looking
 from whose.knowledge.mapping import Mapped
 from whose.knowledge.operations import operation
 from whose.knowledge.picture_intake import PictureSwitch
@@ -30,15 +31,11 @@ from whose.ontology import times
 from whose.ontology.categories import Category, Definition
 from whose.ontology.days import Period, When
 from whose.ontology.happenings import Change, Command
-from whose.ontology.names import Kind
-from whose.ontology.privacy import Photographed, PrivacyRule, PrivacyState
 from whose.ontology.results import CypherResult, QueryResult
 from whose.ontology.seen import Carried, Found
-from whose.ontology.statements import Role
 from whose.ontology.times import Time
 from whose.ontology.values import (
     Added,
-    Event,
     Method,
     Ownership,
     Progress,
@@ -46,7 +43,6 @@ from whose.ontology.values import (
     Reason,
     Relation,
     Sighting,
-    Statement,
     Watched,
     checked_location,
 )
@@ -58,13 +54,11 @@ from whose.store.sandbox.jobs import Sparql
 if TYPE_CHECKING:
     from whose.adapters.photos import Photo
     from whose.adapters.sources import Watchable
-    from whose.knowledge.enrolling import Enrolment
-    from whose.knowledge.known_looks import KnownLooks
     from whose.knowledge.watching import Watching
     from whose.perception.attention import RoomMap
 
 
-class KnowledgeBase(Conversing, Foreseeing, Looking, Mapped, PictureSwitch):
+class KnowledgeBase(Conversing, Correcting, Foreseeing, Guarding, Mapped, PictureSwitch):
     """Who owns what in one home: the one kept in `folder`, or that of the service at this address, given its `token`.
 
     One program has a folder open at a time. If that one is serving, another works through it, and otherwise waits
@@ -186,147 +180,6 @@ class KnowledgeBase(Conversing, Foreseeing, Looking, Mapped, PictureSwitch):
             return seeing.see(photo, self._models, known, draw)
 
     @operation("writes")
-    def state(
-        self, item: str, owner: str | Sequence[str] | None = None, *, shared: bool = False, since: When | None = None
-    ) -> Statement:
-        """Say whose an item is: one person's, several people's, or shared. It beats all that was seen before."""
-        with self._turn() as home:
-            return home.overruling.claim(item, owner, shared, True, since)
-
-    @operation("writes")
-    def deny(
-        self, item: str, owner: str | Sequence[str] | None = None, *, shared: bool = False, since: When | None = None
-    ) -> Statement:
-        """Say whose an item is not, or that it is not shared."""
-        with self._turn() as home:
-            return home.overruling.claim(item, owner, shared, False, since)
-
-    @operation("writes")
-    def mark(self, person: str, role: Role) -> Statement:
-        """Say that a person, who may be new, is a resident, a visitor or a carer."""
-        with self._turn() as home:
-            return home.overruling.mark(person, role)
-
-    @operation("writes")
-    def withdraw(
-        self,
-        person: str | None = None,
-        item: str | None = None,
-        *,
-        at: When | None = None,
-        since: When | None = None,
-        until: When | None = None,
-    ) -> Statement:
-        """Say "that wasn't them" of the latest episode, of the one `at` a time or day, or of a span.
-
-        With only a person or only an item, it also holds for their sightings alone.
-        """
-        with self._turn() as home:
-            return home.overruling.withdraw(person, item, Period(at, since, until))
-
-    @operation("writes")
-    def reassign(
-        self,
-        person: str | None = None,
-        item: str | None = None,
-        *,
-        to_person: str | None = None,
-        to_item: str | None = None,
-        at: When | None = None,
-        since: When | None = None,
-        until: When | None = None,
-    ) -> Statement:
-        """Say whom or what those sightings, chosen as for `withdraw`, really were of."""
-        with self._turn() as home:
-            return home.overruling.reassign(person, item, to_person, to_item, Period(at, since, until))
-
-    @operation("writes")
-    def split(
-        self, item: str, new: str, *, person: str | None = None, since: When | None = None, until: When | None = None
-    ) -> Statement:
-        """Say that an item is really two: its sightings with `person`, or in a span, are of a `new` one."""
-        with self._turn() as home:
-            return home.overruling.split(item, new, person, Period(None, since, until))
-
-    @operation("writes")
-    def merge(self, name: str, into: str, *, kind: Kind | None = None) -> Statement:
-        """Say that two people, or two items, are one. It is called `into`, and both names keep working."""
-        with self._turn() as home:
-            return home.overruling.merge(name, into, kind)
-
-    @operation("writes")
-    def rename(self, old: str, new: str, *, kind: Kind | None = None) -> None:
-        """Give a person, item or place a new name. Its first name keeps working.
-
-        Renaming a `person-1` to somebody who is already known merges the two.
-        """
-        with self._turn() as home:
-            home.overruling.rename(old, new, kind)
-
-    @operation("reads")
-    def statements(self) -> list[Statement]:
-        """All that the robot was told, oldest first."""
-        with self._turn(learned=False) as home:
-            return home.overruling.statements()
-
-    @operation("writes")
-    def undo(self, number: int | None = None) -> Statement:
-        """Take back the statement with this number, or the latest that a person made."""
-        with self._turn() as home:
-            return home.overruling.undo(number)
-
-    @operation("writes")
-    def forget(self, name: str, *, kind: Kind | None = None) -> None:
-        """Erase a person or an item for good, also from the files on disk."""
-        with self._turn() as home:
-            home.forget(name, kind)
-            self._link.owner.start_afresh()
-
-    @operation("writes")
-    def pause(self, length: timedelta | str | None = None, *, place: str | None = None) -> PrivacyRule:
-        """Stop watching and recording, everywhere or in one place, for a `length` such as `1h` or until resumed."""
-        with self._turn(learned=False) as home:
-            return home.privacy.pause(length, place)
-
-    @operation("writes")
-    def resume(self, *, place: str | None = None) -> PrivacyState:
-        """End every pause, or that of one place. Private places and hours stay."""
-        with self._turn(learned=False) as home:
-            return home.privacy.resume(place)
-
-    @operation("writes")
-    def keep_private(
-        self, place: str | None = None, *, hours: str | None = None, days: str | Sequence[str] | None = None
-    ) -> PrivacyRule:
-        """Watch nothing in a place, or at `hours` such as `10pm-7am` and on `days` such as `mon-fri`, or both."""
-        with self._turn(learned=False) as home:
-            return home.privacy.keep_private(place, hours, days)
-
-    @operation("reads")
-    def privacy(self) -> PrivacyState:
-        """Whether the cameras may watch now, and the pauses, private places and hours, and opt-outs."""
-        with self._turn(learned=False) as home:
-            return home.privacy.state()
-
-    @operation("writes")
-    def lift(self, number: int) -> PrivacyRule:
-        """End the privacy rule with this number."""
-        with self._turn(learned=False) as home:
-            return home.privacy.lift(number)
-
-    def opt_out(self, person: str, photos: "Photo | Sequence[Photo] | None" = None) -> PrivacyRule:
-        """Erase a person for good, and learn nothing of them again. `photos` let the cameras know whom to ignore."""
-        if photos is None:
-            return self._opt_out(person)
-        return self._opt_out_with(person, self._enrolment().photographed(person, photos))
-
-    @operation("writes")
-    def opt_in(self, person: str) -> None:
-        """End an opt-out, and erase the face that was kept for it."""
-        with self._turn(learned=False) as home:
-            home.privacy.opt_in(person)
-
-    @operation("writes")
     def define(self, category: str, *, parent: str | None = None, words: str | Sequence[str] = ()) -> None:
         """Add a category of items, or give one a parent or more everyday words."""
         with self._turn() as home:
@@ -346,18 +199,6 @@ class KnowledgeBase(Conversing, Foreseeing, Looking, Mapped, PictureSwitch):
     @cycle.setter
     def cycle(self, length: timedelta | str) -> None:
         self._set_cycle(length)
-
-    @property
-    def keep_unnamed(self) -> timedelta | None:
-        """How long after they were last met the people whom a camera made up are forgotten. None is for ever.
-
-        Set it to a timedelta, to text such as `90d` or `forever`, or to None.
-        """
-        return None if (length := self._keep_unnamed()) is None else timedelta(milliseconds=length)
-
-    @keep_unnamed.setter
-    def keep_unnamed(self, length: timedelta | str | None) -> None:
-        self._set_keep_unnamed(length)
 
     @operation("reads")
     def owners(
@@ -393,10 +234,6 @@ class KnowledgeBase(Conversing, Foreseeing, Looking, Mapped, PictureSwitch):
         """What is most worth asking the family. Give the answers to `state` or `deny`."""
         with self._turn() as home:
             return home.answers.questions(limit)
-
-    def on_event(self, listener: Callable[[Event], object]) -> None:
-        """Have `listener` called with each call for help and each stop, before `ask` returns."""
-        self._listeners.append(listener)
 
     def hear(self, audio: str | os.PathLike[str] | None = None) -> str:
         """The words in a sound file, or the next ones at the microphone. It listens for the household's names."""
@@ -441,23 +278,6 @@ class KnowledgeBase(Conversing, Foreseeing, Looking, Mapped, PictureSwitch):
         with files.opened(backup) as file:
             self._copies.restore(file)
 
-    @operation("writes")
-    def _opt_out(self, person: str) -> PrivacyRule:
-        """Erase a person for good, and learn nothing of them again."""
-        return self._opt_out_here(person, None)
-
-    @operation("writes", public=False)
-    def _opt_out_with(self, person: str, face: Photographed) -> PrivacyRule:
-        return self._opt_out_here(person, face)
-
-    def _opt_out_here(self, person: str, face: Photographed | None) -> PrivacyRule:
-        from whose.knowledge.opting_out import OptingOut
-
-        with self._turn() as home:
-            done = home.privacy.after_opting_out(person, *OptingOut(home).opt_out(person, face))
-            self._link.owner.start_afresh()
-            return done
-
     @operation("writes", public=False)
     def _set_cycle(self, length: timedelta | str) -> None:
         with self._turn(learned=False) as home:
@@ -468,23 +288,8 @@ class KnowledgeBase(Conversing, Foreseeing, Looking, Mapped, PictureSwitch):
         with self._turn(learned=False) as home:
             return home.published.cycle_length
 
-    @operation("writes", public=False)
-    def _set_keep_unnamed(self, length: timedelta | str | None) -> None:
-        with self._turn(learned=False) as home:
-            home.strangers.keep_for(length)
-
-    @operation("reads", public=False)
-    def _keep_unnamed(self) -> int | None:
-        with self._turn(learned=False) as home:
-            return home.store.unnamed.kept_for
-
     @cached_property
     def _watching(self) -> "Watching":
         with needing_vision():
             from whose.knowledge.watching import Watching
         return Watching(self._registry, self._intake, self._models, self._link.live)
-
-    def _enrolment(self, known: "KnownLooks | None" = None) -> "Enrolment":
-        with needing_vision():
-            from whose.knowledge.enrolling import Enrolment
-        return Enrolment(self._registry, self._models, known)

@@ -17,6 +17,8 @@ from whose.perception.models import Models
 if TYPE_CHECKING:
     from whose.adapters.photos import Photo
     from whose.knowledge.curiosity import Curiosity
+    from whose.knowledge.enrolling import Enrolment
+    from whose.knowledge.known_looks import KnownLooks
     from whose.knowledge.surveying import Surveyor
     from whose.ontology.located import BestView, Located, Sought
     from whose.perception.attention import Calibration
@@ -144,6 +146,11 @@ class Looking(Front):
         with surveyor.known() as known:
             pictures = surveyor.live_pictures() if picture is None else [picture]
             return locate(sought, pictures, self._spots, known, self._models)
+
+    def _enrolment(self, known: "KnownLooks | None" = None) -> "Enrolment":
+        with needing_vision():
+            from whose.knowledge.enrolling import Enrolment
+        return Enrolment(Registry(self._link), self._models, known)
 
     @cached_property
     def _curiosity(self) -> "Curiosity":

@@ -22,6 +22,10 @@ class ForRobots(Front):
         super().__init__(link)
         self._listeners: list[Callable[[Event], object]] = []
 
+    def on_event(self, listener: Callable[[Event], object]) -> None:
+        """Have `listener` called with each call for help and each stop, before `ask` returns."""
+        self._listeners.append(listener)
+
     def plan(
         self,
         text: str | None = None,

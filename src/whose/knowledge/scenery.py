@@ -27,7 +27,7 @@ _MOST_TAUGHT = 6
 
 def scene_in(picture: Picture, source: Source, surveyor: Surveyor, models: Models, *, is_a_lesson: bool) -> Scene:
     with surveyor.known() as known:
-        seen = survey(picture, known, models)
+        seen = _without_phantoms(survey(picture, known, models))
         things, subject = _with_its_subject(seen, known, models) if source == "photo" else (seen.things, None)
         kinds = _kinds_within_sight(known, models)
         names = _named(things, subject, kinds, known)
@@ -66,6 +66,12 @@ def guess_at(picture: Picture, question: str, surveyor: Surveyor, models: Models
         if known.ignored:
             image = _with_only([each.box for each in survey(picture, known, models).people], image, models)
     return load_answerer(models.answerer).answer(image, question)
+
+
+def _without_phantoms(seen: Survey) -> Survey:
+    """Beside a thing that somebody clearly holds, an unclear one is mostly their other hand."""
+    holders = [each.carrier for each in seen.things if each.is_clear and each.relation == "holds"]
+    return replace(seen, things=[each for each in seen.things if each.is_clear or each.carrier not in holders])
 
 
 def _with_only(people: Sequence[Box], image: Image, models: Models) -> Image:

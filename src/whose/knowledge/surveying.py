@@ -120,6 +120,7 @@ def things_in(
                 identity,
                 identity and known.name_of(identity, "item"),
                 [known.name_of(each, "item") for each in in_doubt],
+                find.is_clear,
             )
         )
     return things

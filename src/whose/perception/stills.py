@@ -27,6 +27,8 @@ class Find(NamedTuple):
     relation: Relation | None
     box: Box
     confidence: float
+    is_clear: bool = True
+    """Not so for a thing on somebody that did not hold at two scales."""
 
 
 def carried_in(image: Image, scene: Scene, eyes: Eyes) -> list[Find]:
@@ -47,7 +49,7 @@ def others_in(scene: Scene, eyes: Eyes, carried: Sequence[Find]) -> list[Find]:
         if not (category := eyes.categories.leader(mean_votes(looks))):
             continue
         body, relation = (thing.hold.body, thing.hold.relation) if thing.hold else (None, None)
-        find = Find(body, category, relation, thing.box, max(sum(votes.values()) for votes in looks))
+        find = Find(body, category, relation, thing.box, max(sum(votes.values()) for votes in looks), not body)
         if find.confidence >= eyes.enough and not any(_is_a_part(find, other) for other in (*carried, *kept)):
             kept.append(find)
     return kept

@@ -77,6 +77,7 @@ class Something:
     """The home's id and name for it, if it is recognised."""
     could_be: Sequence[str] = field(default_factory=list)
     """Otherwise, the names of the items that it may well be, the likeliest first."""
+    is_clear: bool = True
 
     @property
     def holder(self) -> str | None:

@@ -43,7 +43,15 @@ class Talk:
         heard = read(message, _Heard, "text")
         if not (text := self._voice.besides(heard.text.strip())):
             return
-        reply = self._kb.ask(text, speaker=heard.speaker, at=heard.at, request=heard.request, lasts=heard.lasts)
+        reply = self._kb.ask_or_defer(
+            text, speaker=heard.speaker, at=heard.at, request=heard.request, lasts=heard.lasts
+        )
+        if isinstance(reply, Reply):
+            self._give(reply, text, heard)
+        else:  # A look at the scene takes seconds, in which a "stop" must be heard.
+            self._wires.later("heard", lambda: self._give(reply(), text, heard))
+
+    def _give(self, reply: Reply, text: str, heard: _Heard) -> None:
         # The most urgent goes first.
         if reply.event:
             self._event(reply.event)

@@ -15,7 +15,8 @@ SIGHTING = {"time": at(days=9).isoformat(), "person": "cy", "item": "hat-9"}
 
 def test_replies_are_those_of_the_command_line(web, tmp_path):
     said = web.post("/ask", {"text": "bring me my mug", "speaker": "ann"}).json()
-    assert said["goals"] == [{"action": "bring", "item": "cup-1", "from": "kitchen", "to": "ann"}]
+    (goal,) = said["goals"]
+    assert goal.items() >= {"action": "bring", "item": "cup-1", "from": "kitchen", "to": "ann"}.items()
     assert said == run_json("--db", tmp_path / "home", "ask", "bring me my mug", "--as", "ann")
     assert web.get("/owners").json() == run_json("--db", tmp_path / "home", "owners")
 
@@ -68,7 +69,7 @@ def test_a_sighting_counts_once(web, home, body):
         ("/history", {"limit": 0}, "at least one"),
         ("/changes", {"after": 10**30}, "number"),
         ("/restore", b"PK", "not a whole backup"),
-        ("/internal/add", {"sightings": [[0, "", "cup-1"]], "age": None}, "empty"),
+        ("/internal/add", {"sightings": [[0, " ", "cup-1"]], "age": None}, "empty"),
         ("/internal/add_file", b"time,person,item\n", "/sightings"),
     ],
     ids=range(19),

@@ -47,9 +47,10 @@ def test_an_invitation_gives_no_more_than_its_maker_has(service, tokens):
     assert Web(service.url, token).get("/internal/access").json() == {"name": "wall", "may_write": False}
 
 
-def test_a_token_that_only_reads_gets_no_picture_of_anybody(service, home, tokens):
+def test_a_token_that_only_reads_gets_no_picture_of_anybody(service, tokens):
     snaps = [Snap("item", "", "cup-1", b"\xff\xd8\xff"), Snap("person", "ann", "", b"\xff\xd8\xff", is_personal=True)]
-    Registry(home._link).offer_pictures(snaps, times.now())
+    with whose.KnowledgeBase(service.url, token=tokens.grant("camera", add_only=True)) as camera:
+        Registry(camera._link).offer_pictures(snaps, times.now())
     wall = Web(service.url, tokens.grant("wall", read_only=True))
     paths = [(path, number) for path in ("/internal/picture", "/internal/personal_picture") for number in (1, 2)]
     assert [wall.post(path, {"number": number}).status for path, number in paths] == [200, 400, 403, 403]

@@ -62,7 +62,9 @@ class SigningIn:
     def invitation(self, token: str, address: str) -> Invitation:
         """Its code stands for that same token, so nobody gains by it what they did not have."""
         letters = "".join(secrets.choice(_LETTERS) for _ in range(12))
-        self._codes = {**dict(list(self._codes.items())[1 - _MOST_CODES :]), letters: (time.monotonic(), token)}
+        self._codes[letters] = time.monotonic(), token
+        for old in list(self._codes)[:-_MOST_CODES]:
+            self._codes.pop(old, None)
         code = "-".join(re.findall("....", letters))
         for_a_phone = self._public_address if _is_this_machine(address) else address
         phone_link = for_a_phone and f"{for_a_phone}/#code={code}"

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from whose.knowledge.home import Home
 from whose.knowledge.learning import WEEKS_WEIGHED
-from whose.knowledge.page.values import Cycles, Handover, ItemCycle, Story, Turn
+from whose.knowledge.page.values import Cycles, Handover, ItemCycle, Story
 from whose.ontology.days import local
 from whose.ontology.times import MINUTE, to_datetime
 from whose.ontology.values import Cycle
@@ -17,10 +18,7 @@ MOST_TURNS, MOST_CYCLES = 500, 60
 def story(home: Home, name: str) -> Story:
     item, id_for = home.overruling.entity(name, "item").id, home.store.directory.id_for
     reason, (_, guess) = home.answers.why(item), home.store.beliefs.owners[item]
-    turns = [
-        Turn(id_for("person", each.person), each.start, each.end, each.relation, each.place, each.taken_for)
-        for each in reason.episodes[:MOST_TURNS]
-    ]
+    turns = [replace(each, person=id_for("person", each.person)) for each in reason.episodes[:MOST_TURNS]]
     claims = (each for each in home.learner.claims(item) if each.holds)
     handovers = [Handover(local(each.time), list(each.people), None, told=True) for each in claims]
     if guess.gift and guess.owner:

@@ -8,7 +8,7 @@ from whose.ontology.foresight import Chance
 from whose.ontology.privacy import PrivacyState
 from whose.ontology.snaps import Subject
 from whose.ontology.statements import Role
-from whose.ontology.values import Cause, Relation
+from whose.ontology.values import Episode
 from whose.store.remarks import About
 
 
@@ -82,16 +82,6 @@ class Overview:
 
 
 @dataclass(frozen=True)
-class Turn:
-    person: str
-    start: datetime
-    end: datetime
-    relation: Relation
-    place: str | None
-    taken_for: Cause
-
-
-@dataclass(frozen=True)
 class Handover:
     """From `time` on it is the `owners`', or with none the household's."""
 
@@ -107,7 +97,7 @@ class Story:
 
     item: str
     reason: str
-    turns: list[Turn]
+    turns: list[Episode]
     handovers: list[Handover]
     look_alikes: list[str]
 

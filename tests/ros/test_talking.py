@@ -18,6 +18,8 @@ import whose
 from ros_robot import MAIN, WITHOUT_VISION, wait_until
 from support import ROOT, run
 
+AS_IN_HUMBLE = "sys.modules['rclpy.experimental'] = None; "
+
 
 @pytest.fixture
 def folder(tmp_path):
@@ -152,7 +154,7 @@ def test_the_launch_files_arguments_are_the_nodes(robot, folder, tmp_path):
     remaps = [("-r", filled(f"{each.get('from')}:={each.get('to')}")) for each in launch.iter("remap")]
     parameters = [("-p", filled(f"{each.get('name')}:={each.get('value')}")) for each in launch.iter("param")]
     arguments = [word for pair in (("-r", "__node:=whose"), *parameters, *remaps) for word in pair]
-    with robot.beside_whose(folder, *arguments, program=WITHOUT_VISION + MAIN):
+    with robot.beside_whose(folder, *arguments, program=f"{WITHOUT_VISION}{AS_IN_HUMBLE}{MAIN}"):
         robot.send("/speech/text", "whose is cup-1?")
         assert robot.next("reply")["answer"] == ["ann"]
 

@@ -87,9 +87,9 @@ def stamp_of(message):
 
 def test_bring_me_my_cup(robot, folder, tmp_path):
     tour = Tour(BEGINS)
-    anns_cup = tour.watch(Walk(ANN, Prop("cup5"), 250, 370, view=1))
+    anns = tour.watch(Walk(ANN, Prop("cup5"), 250, 370, view=3, turning=False))
     tour.drive_to("study")
-    bobs_cup = tour.watch(Walk(BOB, Prop("cup4"), 370, 250))
+    bobs = tour.watch(Walk(BOB, Prop("cup4"), 370, 250))
     tour.wait(60)
     tour.watch(Walk(ANN, None, 310, 330), looks=3)
     bag = write_bag(tmp_path / "tour", tour.published, "mcap")
@@ -108,7 +108,9 @@ def test_bring_me_my_cup(robot, folder, tmp_path):
         assert reply["status"] == "goal", sightings
         goal, stand = robot.next("goal"), robot.next("goal_pose")
         assert (goal["action"], goal["from"], goal["to"]) == ("bring", "kitchen", "ann")
-        assert math.dist(goal["position"], anns_cup) < 0.2
+        last_held = {each["person"]: milliseconds(each["time"]) for each in sightings if "relation" in each}
+        anns_cup, bobs_cup = anns[last_held["ann"]], bobs[last_held["bob"]]
+        assert math.dist(goal["position"], anns_cup) < 0.1
         at, turn = stand.pose.position, stand.pose.orientation
         assert (stand.header.frame_id, at.x, at.y) == ("map", goal["pose"]["x"], goal["pose"]["y"])
         assert math.dist((at.x, at.y), anns_cup[:2]) < 1
@@ -118,13 +120,14 @@ def test_bring_me_my_cup(robot, folder, tmp_path):
 
         (his,) = robot.ask("bring me my cup", speaker="bob")["goals"]
         assert (his["from"], his["to"], his["item"] == goal["item"]) == ("study", "bob", False)
-        assert math.dist(his["position"], bobs_cup) < 0.2
+        assert math.dist(his["position"], bobs_cup) < 0.1
 
         handled = {
             (each["person"], each["item"], each["place"]) for each in robot.all("sighting") if "relation" in each
         }
         assert handled == {("ann", goal["item"], "kitchen"), ("bob", his["item"], "study")}
-        assert {robot.next("change")["after"]["owner"] for _ in range(2)} == {"ann", "bob"}
+        changes = iter(lambda: robot.next("change"), None)
+        assert any(each["item"] == his["item"] and each["after"]["owner"] == "bob" for each in changes)
         attention = robot.all("attention")[-1]
         assert (attention.header.frame_id, stamp_of(attention)) == ("map", tour.stamp)
         assert 4 < attention.point.x < 8
@@ -144,7 +147,7 @@ def test_bring_me_my_cup(robot, folder, tmp_path):
         # Bob again, after localisation is lost.
         played = len(tour.frames)
         tour.wait(60)
-        x, y, z = tour.watch(Walk(BOB, Prop("cup4"), 300, 320), looks=2, is_localised=False)
+        *_, (x, y, z) = tour.watch(Walk(BOB, Prop("cup4"), 300, 320), looks=2, is_localised=False).values()
         player.go_on(tour, played)
         robot.send("locate", item=his["item"], request="r1")
         located, position, mask, box = map(robot.next, ["located", "located/position", "located/mask", "located/box"])

@@ -36,7 +36,9 @@ class Walk(NamedTuple):
     facing: bool | Sequence[bool] = True
     """Throughout, or in each frame."""
     view: int = 0
-    """The side that the prop shows first. It turns to the next in every other frame."""
+    """The side that the prop shows first."""
+    turning: bool = True
+    """Whether it turns to the next in every other frame."""
 
 
 def stage(walks, looks=5, *, room=0, on_shelf=None, seed=0):
@@ -62,7 +64,8 @@ def _draw(picture, walk, look, looks):
     paste(picture, figure.cutout, eyes)
     draw_head(picture, eyes, walk.actor.face, walk.actor.photo, figure.skin, facing=facing)
     if walk.prop:
-        _draw_held(picture, prop_cutout(walk.prop.model, walk.view + look // _LOOKS_A_VIEW), eyes, figure)
+        view = walk.view + walk.turning * look // _LOOKS_A_VIEW
+        _draw_held(picture, prop_cutout(walk.prop.model, view), eyes, figure)
 
 
 def _draw_held(picture, prop, eyes, figure):

@@ -38,17 +38,17 @@ class Tour:
     def published(self):
         return [self.mount, *(each for frame in self.frames for each in frame)]
 
-    def watch(self, *walks, looks=6, is_localised=True):
-        """Gives the position of the first walk's prop at the end, if it has one."""
-        room, (x, y) = [*_STANDS].index(self.room), _STANDS[self.room]
-        pictures = stage(walks, looks, room=room)
-        for picture, empty in zip(pictures, stage([], looks, room=room), strict=True):
+    def watch(self, walk=None, looks=6, *, is_localised=True):
+        """Gives where on the map the prop is, by the time of each frame in milliseconds."""
+        room, (x, y), walks = [*_STANDS].index(self.room), _STANDS[self.room], [walk] if walk else []
+        versions = walks, [each._replace(prop=None) for each in walks], []
+        positions = {}
+        for picture, bare, empty in zip(*(stage(each, looks, room=room) for each in versions), strict=True):
             self._add(picture, np.where(_differ(picture, empty), _TO_PEOPLE, _TO_THE_WALL), x, y, is_localised)
-        if not (walks and walks[0].prop):
-            return None
-        bare = stage([walks[0]._replace(prop=None), *walks[1:]], looks, room=room)[-1]
-        down, across = (np.argwhere(_differ(pictures[-1], bare)).mean(axis=0) - (HEIGHT / 2, WIDTH / 2)) / FOCAL_LENGTH
-        return x + across * _TO_PEOPLE, y + _TO_PEOPLE, _CAMERA_HEIGHT - down * _TO_PEOPLE
+            if len(prop := np.argwhere(_differ(picture, bare))):
+                down, across = (prop.mean(axis=0) - (HEIGHT / 2, WIDTH / 2)) * _TO_PEOPLE / FOCAL_LENGTH
+                positions[self.stamp // 10**6] = x + across, y + _TO_PEOPLE, _CAMERA_HEIGHT - down
+        return positions
 
     def drive_to(self, room, looks=6):
         walls = np.hstack([stage([], 1, room=number)[0] for number in range(len(_STANDS))])

@@ -203,6 +203,24 @@ def test_a_bag_with_no_definitions_as_humble_writes_it(tmp_path, caplog):
     assert caplog.text == ""
 
 
+def test_ros_1_messages_in_an_mcap_file(tmp_path, caplog):
+    def record(kind, *fields):
+        body = b"".join(
+            struct.pack("<I", len(each)) + each.encode() if isinstance(each, str) else each for each in fields
+        )
+        return struct.pack("<BQ", kind, len(body)) + body
+
+    records = [
+        record(1, "ros1", "a converter"),
+        record(3, struct.pack("<H", 1), "sensor_msgs/Image", "ros1msg", ""),
+        record(4, struct.pack("<HH", 1, 1), "/camera/image_raw", "ros1", ""),
+        record(5, struct.pack("<HIQQ", 1, 0, T0, T0), image(T0, PICTURE).serialised(ros1=True)),
+    ]
+    (tmp_path / "old.mcap").write_bytes(b"\x89MCAP0\r\n" + b"".join(records))
+    (frame,) = frames_of(tmp_path / "old.mcap")
+    assert (frame.time, np.array_equal(frame.image, PICTURE), caplog.text) == (NOON, True, "")
+
+
 def test_a_split_bag_is_one_recording(tmp_path):
     published = sorted(drive(), key=lambda each: each.time)
     (tmp_path / "split").mkdir()
@@ -419,11 +437,11 @@ def test_what_is_no_bag_or_has_no_pictures(tmp_path, watched):
 def test_a_bag_teaches_where_a_cup_is_and_only_once(kb, tmp_path):
     tour = Tour(T0)
     tour.room = "study"
-    cup = tour.watch(Walk(Actor(face=1, outfit=1), Prop("cup4"), 370, 250), looks=4)
+    positions = tour.watch(Walk(Actor(face=1, outfit=1), Prop("cup4"), 370, 250), looks=4)
     (tmp_path / "outlines.txt").write_text(OUTLINES)
     kb.set_layout(tmp_path / "outlines.txt")
     bag = write_bag(tmp_path / "tour.bag", tour.published)
     assert [kb.watch(bag, person="bob").episodes for _ in range(2)] == [1, 0]
     (goal,) = kb.ask("take my cup", speaker="bob").goals
     assert goal.from_ == "study"
-    assert math.dist(goal.position, cup) < 0.2
+    assert math.dist(goal.position, positions[max(positions)]) < 0.2

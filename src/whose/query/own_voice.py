@@ -40,13 +40,13 @@ class OwnVoice:
 
     def besides(self, heard: str) -> str:
         """What a person said in it: all of it, what follows the robot's own words, or nothing."""
-        now, rest = self._clock(), heard
+        now, rest, words = self._clock(), heard, _words(heard)
         self._said = {text: said for text, said in self._said.items() if now <= said.ends + _LATEST_WHOLE}
         for said in self._said.values():
-            if count := said.echo_in(_words(rest), now):
-                rest = " ".join(_written(rest)[count:])
+            if count := said.echo_in(words, now):
+                rest, words = " ".join(_written(rest)[count:]), words[count:]
                 # Recognisers make up words where a sentence trails off.
-                if not (rest and (said.question or parse(rest) or len(_words(rest)) > 2)):
+                if not (rest and (said.question or parse(rest) or len(words) > 2)):
                     return ""
         return rest
 

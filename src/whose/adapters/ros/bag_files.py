@@ -46,10 +46,12 @@ class BagFile:
     def __init__(self, path: Path, name: str) -> None:
         self._path, self._name = path, name
         with path.open("rb") as file:
-            magic = file.read(16)
+            magic = file.read(32)
         if not (scan := next((reader for start, reader in _READERS.items() if magic.startswith(start)), None)):
             raise InputError(f"{name} is not a ROS bag or an MCAP file; check the file")
         self._scan, self._is_ros1 = scan, scan is salvage.from_ros1
+        self._is_read_by_index = scan is not salvage.from_mcap or b"ros2" in magic
+        """If it is whole. rosbags takes no MCAP of another profile, such as ROS 1's."""
 
     def topics(self) -> list[Topic]:
         """Those that have messages, of the types that a camera is made of."""
@@ -75,12 +77,10 @@ class BagFile:
                 reached = message.arrived
                 yield topic, _unpacked(message)
             return
-        is_whole = True
         for topic, message in self._scan(self._path):
-            is_whole = message.is_ros1 and self._scan is salvage.from_mcap
             if topic in topics and message.arrived > reached:
                 yield topic, _unpacked(message)
-        if not is_whole:
+        if self._is_read_by_index:
             _log.warning("%s is damaged or was not closed. What could be read of it was watched.", self._name)
 
     @contextmanager

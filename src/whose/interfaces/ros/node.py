@@ -5,11 +5,10 @@ import sys
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import rclpy
 from rclpy.exceptions import InvalidParameterTypeException
-from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 
 from whose import InputError, KnowledgeBase, ModelError
@@ -20,6 +19,12 @@ from whose.interfaces.ros.talk import Talk
 from whose.interfaces.ros.wires import Wires
 from whose.interfaces.ros.work import Work
 from whose.knowledge.extras import needing_vision
+
+try:
+    # It spends a twentieth of the other's time on a message.
+    from rclpy.experimental import EventsExecutor as Executor
+except ImportError:
+    from rclpy.executors import SingleThreadedExecutor as Executor
 
 T = TypeVar("T")
 
@@ -92,7 +97,7 @@ class Node:
         return [Sight(wires, kb, self._place).run]
 
     def _spin(self, until: threading.Event) -> None:
-        executor: Any = SingleThreadedExecutor(context=self._context)
+        executor = Executor(context=self._context)
         executor.add_node(self._node)
         while not until.is_set():
             try:

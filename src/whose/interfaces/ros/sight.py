@@ -52,14 +52,16 @@ class Sight:
 
     def run(self, until: threading.Event) -> None:
         watch = partial(self._kb.watch, place=self._place, on_focus=self._attend, on_sighting=self._tell)
+        pause: float | None = _BEFORE_A_RETRY_SECONDS
         while not until.is_set():
             with self._wires.guarded("image"), Relayed(self.relay) as camera:
                 try:
                     watch(camera, until=until)
                 except ModelError as error:
                     _log.warning("Going on without the camera: %s.", error)
-                    return
-            until.wait(_BEFORE_A_RETRY_SECONDS)
+                    pause = None
+            with Relayed(self.relay):  # Or pictures would pile up.
+                until.wait(pause)
 
     def _names(self) -> dict[Role, str]:
         """A camera info that is not remapped is beside its images."""

@@ -2,6 +2,7 @@
 
 Every method learns from the training days, and is given the same facts of the test day so far. The settings of ours and
 of the boosting were chosen on training days: `--validation` takes the last ten of those for the test.
+It takes about five minutes; each part of `--only` under one, but for the store, which `--store-days 3` shortens.
 """
 
 import argparse
@@ -9,6 +10,7 @@ import csv
 import io
 import json
 import os
+import random
 import tempfile
 import time
 from bisect import bisect_right
@@ -88,15 +90,20 @@ class Search(NamedTuple):
         return self.today[-1].place
 
 
-def searches(home, days, at_a_glance):
+def searches(home, days, at_a_glance, wait=WAIT):
     """Seen as it is moved, or on every half hour. Its place before the day's first move is not in the data."""
     for day in days:
         for item in home.moves:
             today = [each for each in home.moves_by(item, dawn(day + 1)) if each.start >= dawn(day)]
             glances = range(dawn(day), dawn(day + 1), 30 * MINUTE)
             for seen in glances if at_a_glance else (each.start for each in today):
-                if (so_far := [each for each in today if each.start <= seen]) and seen + WAIT <= (day + 1) * DAY:
-                    yield Search(item, seen, so_far, home.moves_by(item, seen + WAIT)[-1].place)
+                if (so_far := [each for each in today if each.start <= seen]) and seen + wait <= (day + 1) * DAY:
+                    yield Search(item, seen, so_far, home.moves_by(item, seen + wait)[-1].place)
+
+
+def forecast(stays, search):
+    sightings = [*(Seen(*each[:3]) for each in stays), Seen(search.seen, search.seen, search.place)]
+    return ranked(Trail(sightings).odds_at(search.seen + WAIT))
 
 
 def place_rankers(home):
@@ -121,8 +128,7 @@ def place_rankers(home):
     ).fit(np.array(list(map(features, training))), [each.truth for each in training])
 
     def ours(search):
-        stays = [*learned[search.item], *search.today, Stay(search.seen, search.seen, search.place)]
-        return ranked(Trail(Seen(*each[:3]) for each in stays).odds_at(search.seen + WAIT))
+        return forecast([*learned[search.item], *search.today], search)
 
     def markov(search):
         key = search.item, search.place
@@ -172,6 +178,27 @@ def whereabouts(homes):
         moved = sum(each.truth != each.place for each, _ in results[OURS])
         header = [f"{title} ({len(results[OURS]):,}, of which {moved:,} moved)", *PLACE_COLUMNS]
         table(header, [[name, *place_scores(each)] for name, each in results.items()])
+
+
+def with_little_to_go_on(homes):
+    """Ours alone, from less than the whole log: each item glimpsed at random, every two hours on average."""
+    chance, results = random.Random(0), defaultdict(list)
+    for home in homes:
+        glimpses = defaultdict(list)
+        for each in searches(home, home.days, at_a_glance=True, wait=0):
+            if chance.random() < 1 / 4:
+                glimpses[each.item].append(Stay(each.seen, each.seen, each.place))
+        for search in list(searches(home, home.test_days, at_a_glance=True))[::3]:
+            moves = home.moves_by(search.item, search.seen)
+            for name, stays in {
+                "every move": moves,
+                "every move of the last three days": [each for each in moves if each.start > search.seen - 3 * DAY],
+                "a glimpse every two hours": [each for each in glimpses[search.item] if each.start < search.seen],
+                "nothing: last seen": [],
+            }.items():
+                order = forecast(stays, search)
+                results[name].append((search, [*order, search.truth].index(search.truth)))
+    table(["learned from", *PLACE_COLUMNS[:2]], [[name, *place_scores(each)[:2]] for name, each in results.items()])
 
 
 # The next activity
@@ -354,7 +381,12 @@ def through_the_store(homes, days):
 
 
 def main():
-    parts = {"places": whereabouts, "activities": next_activity, "change": changed_routine}
+    parts = {
+        "places": whereabouts,
+        "sparse": with_little_to_go_on,
+        "activities": next_activity,
+        "change": changed_routine,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=[*parts, "store"], help="one part")
     parser.add_argument("--data", type=Path, default=DATA, help="a folder with a folder for each household")

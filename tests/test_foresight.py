@@ -1,6 +1,7 @@
 """Whereabouts, routines and suggestions, through the knowledge base."""
 
 import json
+import re
 import sys
 from datetime import date
 from time import tzset
@@ -9,6 +10,7 @@ import pytest
 
 import whose
 from whose.ontology.documents import to_json
+from whose.query.english.utterance import parse
 
 from support import ROOT, at, fresh, log, run, run_json, traces
 
@@ -114,8 +116,8 @@ def test_a_goal_starts_where_the_item_is_likeliest_and_says_where_to_meet(anns_h
     assert reply.goals == [whose.Goal("bring", "cup-1", "study", "ann")]
     assert (reply.goals[0].look_in[:2], reply.goals[0].meet_in[0]) == (["study", "kitchen"], "study")
     assert reply.say == (
-        "Getting Ann's cup from the study for Ann. That is a guess: the last place I know for Ann's cup is the kitchen, "
-        "3 hours ago. I'll look for Ann in the study first."
+        "Getting Ann's cup from the study for Ann. That is a guess: the last place I know for Ann's cup is the "
+        "kitchen, 3 hours ago. I'll look for Ann in the study first."
     )
     assert anns_home.goal(reply.goal_ids[0]).look_in[:2] == ["study", "kitchen"]
     anns_home.cancel(reply.goal_ids[0])
@@ -168,6 +170,15 @@ def test_what_goes_about_with_somebody_is_sought_where_they_were_seen(kb):
     kb.observe("ann", place="attic", time=at(days=4, minutes=30))
     firsts = [kb.whereabouts(item, at=at(days=4, minutes=32)).places[0].place for item in ("phone-1", "kettle-1")]
     assert firsts == ["attic", "kitchen"]
+
+
+def test_a_place_that_was_searched_in_vain_comes_last_however_fresh_the_sighting(home):
+    home.observe(item="cup-1", place="kitchen")
+    (goal,) = home.ask("take my cup", speaker="ann").goal_ids
+    home.claim("tiago")
+    home.report(goal, "not-there", robot="tiago", place="kitchen")
+    found = home.whereabouts("cup-1")
+    assert (found.guessed, [each.place for each in found.places]) == (True, ["study", "kitchen"])
 
 
 def test_a_routine(anns_home):
@@ -245,6 +256,14 @@ def test_the_graph_has_the_forecasts_when_they_are_read(home, tmp_path):
 @pytest.fixture
 def store(request):
     return request.getfixturevalue("oxigraph").new_home() if getattr(request, "param", None) == "oxigraph" else None
+
+
+def test_the_manuals_sentences_and_queries_work(anns_home):
+    page = (ROOT / "docs/routines.md").read_text()
+    rows = page.split("## In English")[1].split("\n\n")[1].splitlines()[2:]
+    assert [each for row in rows for each in row.split("|")[2].split("·") if not parse(each)] == []
+    for language, query in re.findall(r"```(sparql|cypher)\n(.*?)```", page, re.DOTALL):
+        assert len(getattr(anns_home, language)(query)) > 0
 
 
 def test_the_commands_and_a_cold_ask_without_numpy(tmp_path):

@@ -6,7 +6,7 @@ from heapq import nlargest
 from whose.knowledge.learning import WEEKS_WEIGHED, Learner
 from whose.ontology.handling import Whereabouts
 from whose.ontology.stays import Stay
-from whose.ontology.times import MINUTE, Milliseconds, now
+from whose.ontology.times import HOUR, MINUTE, Milliseconds, now
 from whose.ontology.values import ItemRecord
 from whose.reasoning import leads
 from whose.reasoning.leads import Lead, Track
@@ -15,8 +15,8 @@ from whose.store import rooms
 from whose.store.jobs import Job
 from whose.store.store import Store
 
-_WEEKS_OF_A_PERSON = 5
-_ITEMS_THAT_TELL_OF_A_PERSON = 8
+_WEEKS_OF_A_PERSON = 3
+_ITEMS_THAT_TELL_OF_A_PERSON = 5
 
 
 class Search:
@@ -27,7 +27,8 @@ class Search:
 
     def item(self, item: str, time: Milliseconds) -> Lead:
         """From all that is known, even if some of that came after the time."""
-        return self._store.remembered((__name__, "item", item, time // MINUTE), lambda: self._item(item, time, None))
+        minute = time - time % MINUTE
+        return self._store.remembered((__name__, "item", item, minute), lambda: self._item(item, minute, None))
 
     def item_as_of(self, item: str, time: Milliseconds) -> Lead:
         """From what was known by then."""
@@ -37,7 +38,8 @@ class Search:
         """From what was known by then."""
         if (track := self.track_of_person(person)).end > time + MINUTE:
             return self.track_of_person(person, time).lead(time)
-        return self._store.remembered((__name__, "person", person, time // MINUTE), lambda: track.lead(time))
+        minute = time - time % MINUTE
+        return self._store.remembered((__name__, "person", person, minute), lambda: track.lead(minute))
 
     def standing(self, item: str) -> Whereabouts:
         return self._store.remembered((__name__, "standing", item), lambda: whereabouts(self._record(item)))
@@ -100,6 +102,8 @@ class Search:
         track, where = self.track_of_item(item, until), self.standing(item) if until is None else Whereabouts()
         if where.carried_by:
             return Lead([], track.lead(time).seen)
+        if where.missing_from:
+            time = max(time, track.end + HOUR)  # However fresh the sighting, what matters now is where it goes next.
         if holder := track.holder_that_matters(time):
             is_worn = any(use.relation == "wears" and use.end >= track.end for use in self._record(item).uses[-3:])
             lead = leads.following(track, self.track_of_person(holder, until), time, is_worn)

@@ -19,16 +19,13 @@ def about_a_person(turn: Turn, question: Question) -> Reply:
         if not (diary and diary.doings):
             return Reply("unknown", f"I haven't seen enough of {called} to know that.")
         return Telling(diary, person.name, turn.speaker.name if turn.speaker else None, directory).answer(question)
-    if when != Circumstances() and person.id:
-        track = turn.home.search.track_of_person(person.id)
-        return at_another_time(
-            turn, track, turn.home.search.person(person.id, time_meant(when, turn.now)), called, when
-        )
-    lead = turn.home.search.person(person.id, turn.now) if person.id else Lead([])
+    lead = turn.home.search.person(person.id, time_meant(when, turn.now)) if person.id else Lead([])
+    if not lead.first:
+        return Reply("unknown", guessing.seen(called, lead, turn.now, directory))
+    if when != Circumstances():
+        return at_another_time(turn, turn.home.search.track_of_person(person.id), lead, called, when)
     say = guessing.seen(called, lead, turn.now, directory) + guessing.by_now(called, lead, directory)
-    return (
-        Reply("answer", say, answer=[directory.name_of("place", lead.first)]) if lead.first else Reply("unknown", say)
-    )
+    return Reply("answer", say, answer=[directory.name_of("place", lead.first)])
 
 
 def at_another_time(turn: Turn, track: Track, lead: Lead, called: str, when: Circumstances, it: str = "") -> Reply:

@@ -48,10 +48,8 @@ def with_person(turn: Turn, goals: list[Goal], person: Entity | None) -> tuple[l
     if person is None or person.kind != "person" or not person.id or person == turn.speaker:
         return goals, ""
     search, directory = turn.home.search, turn.home.store.directory
-    goals, lead = (
-        [for_person(goal, person.id, search, directory, turn.now) for goal in goals],
-        search.person(person.id, turn.now),
-    )
+    lead = search.person(person.id, turn.now)
+    goals = [for_person(goal, person.id, search, directory, turn.now) for goal in goals]
     if not (goals and goals[0].meet_in):
         return goals, ""
     name, first = turn.called(person.name), goals[0].meet_in[0]

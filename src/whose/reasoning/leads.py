@@ -15,7 +15,7 @@ JUST_SEEN = 5 * MINUTE
 
 _TAKEN_ALONG = {False: 0.3, True: 0.8}
 """Until its record tells: for what was held, and for what was worn or was had in no known place."""
-_OVERLOOKED = 0.01
+_LEAST_DOUBT = 1e-6
 
 
 class Lead(NamedTuple):
@@ -71,9 +71,12 @@ def following(item: Track, holder: Track, now: Milliseconds, is_worn: bool) -> L
 
 
 def without(lead: Lead, missing_from: Collection[str]) -> Lead:
-    """Once a robot has looked there in vain."""
-    odds = {place: each * _OVERLOOKED ** (place in missing_from) for place, each in lead.places}
-    left = 1 - sum(each for _, each in lead.places) + sum(odds.values())
+    """Once a robot has looked there in vain. It may have overlooked the thing, so those places stay, at the end."""
+    elsewhere = max(_LEAST_DOUBT, 1 - sum(each for _, each in lead.places))
+    odds = {place: each for place, each in lead.places if place not in missing_from}
+    least = min([elsewhere, *odds.values()])
+    odds |= {place: least * each / 2 for place, each in lead.places if place in missing_from}
+    left = elsewhere + sum(odds.values())
     return _lead({place: each / left for place, each in odds.items()}, lead.seen)
 
 

@@ -70,8 +70,7 @@ class Trail:
         if not self.reaches(time):
             return _known(blend(here, self._usual, _unless_known(wait)))
         general = blend(here, self._at_the_hour(self._until + wait, _blur(wait)), self._odds_of_leaving(wait))
-        like = ((moment + wait, weight) for moment, weight in self._like_moments())
-        votes = self._votes(like, _blur(wait))
+        votes = self._votes(self._after_like_moments(wait), _blur(wait))
         votes[self._places[-1]] *= _FOR_STAYING
         return _known(smoothed(votes, general, _DOUBT))
 
@@ -108,8 +107,8 @@ class Trail:
         lengths = [length for length in alike if length > age]
         return (sum(length <= age + wait for length in lengths) + 2 * _unless_known(wait)) / (len(lengths) + 2)
 
-    def _like_moments(self) -> Iterator[tuple[Milliseconds, float]]:
-        """Those in which it was here too: at this very hour, or after as long a stay.
+    def _after_like_moments(self, wait: Milliseconds) -> Iterator[tuple[Milliseconds, float]]:
+        """As long after the moments in which it was here too: at this very hour, or after as long a stay.
 
         A stay that was over by then has no say. It would vote for leaving, which this one has not done.
         """
@@ -120,10 +119,12 @@ class Trail:
             since = max(start, now - _MOST_DAYS * DAY)
             for moment in range(since + (now - since) % DAY, end, DAY):
                 likeness = bell(log((moment - start + _FRESH) / (age + _FRESH)) / _NEAR_THE_AGE)
-                yield moment, self._recency(moment) * likeness
+                yield moment + wait, self._recency(moment) * likeness
             if (moment := start + age) < end:
-                nearness = bell(((moment - now + DAY // 2) % DAY - DAY // 2) / _NEAR_THE_HOUR) + _AT_ANOTHER_HOUR
-                yield moment, self._recency(moment) * nearness / 2
+                later = (moment - now + DAY // 2) % DAY - DAY // 2
+                weight = self._recency(moment) * (bell(later / _NEAR_THE_HOUR) + _AT_ANOTHER_HOUR) / 2
+                # Over a long wait, the clock comes to matter more than the time since it arrived.
+                yield moment + wait - (later if abs(later) < wait * 2 / 3 else 0), weight
 
     def _votes(self, moments: Iterable[tuple[Milliseconds, float]], blur: Milliseconds) -> Odds:
         """Each moment shares its weight among the places where it was around then, as far as that is known."""

@@ -174,9 +174,9 @@ def test_a_pause_holds_for_a_running_watch(kb, holding, windows, caplog):
     kb.pause()
     with MjpegCamera(steady(holding), rate=27) as camera, watching(kb, camera.url, person="ann") as watch_until:
         watch_until(lambda: "paused" in caplog.text)
-        assert not windows
+        assert (windows, kb._link.live.now()) == ([], [])
         kb.resume()
-        watch_until(lambda: len(windows) > 3)
+        watch_until(lambda: len(windows) > 3 and kb._link.live.now())
     assert cups(kb) == [("cup-1", "ann")]
 
 

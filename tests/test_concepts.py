@@ -6,12 +6,12 @@ import sys
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pictured import let_the_camera_learn, views
 
 import whose
 from whose.ontology.concepts import Link, remarks_in, saying
 from whose.reasoning.concepts import said_of
 
-from pictured import let_the_camera_learn, views
 from support import diary, everything, run, traces
 
 LINKS = """SELECT ?item ?word ?ground {
@@ -140,7 +140,8 @@ def test_a_cold_ask_uses_them_without_numpy(home, tmp_path):
     home.close()
     program = """import sys, whose
 with whose.KnowledgeBase(sys.argv[1]) as kb:
-    print([kb.ask(f"take my {word} cup", speaker="ann").goals[0].item for word in ("stripy", "red")], "numpy" in sys.modules)"""
+    items = [kb.ask(f"take my {word} cup", speaker="ann").goals[0].item for word in ("stripy", "red")]
+print(items, "numpy" in sys.modules)"""
     assert run("-c", program, tmp_path / "home", program=sys.executable).stdout == "['cup-1', 'cup-2'] False\n"
 
 

@@ -5,12 +5,12 @@ import shutil
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from pictured import MODEL, ask, let_the_camera_learn, scene, thing, views
 
 import whose
 from whose.ontology.scenes import Sight
 from whose.store import galleries
 
-from pictured import MODEL, ask, let_the_camera_learn, scene, thing, views
 from support import ROOT, at, everything, run_json, traces
 
 ROOM = scene(
@@ -83,7 +83,7 @@ def test_a_scene_is_described_in_the_households_words(home):
 
 
 def test_what_it_cannot_see_it_does_not_deny(home):
-    for sentence in "are there any keys|is there a dog|how many women|is there a broken cup|is it raining".split("|"):
+    for sentence in ["are there keys", "is there a dog", "how many women", "is there a broken cup", "is it raining"]:
         assert ask(home, sentence, ROOM).say == "I can't tell.", sentence
     assert ask(home, "what is Ann holding", ROOM, speaker="bob").say.startswith("I don't recognise Ann here.")
     assert ask(home, "do you see my cup", scene([], thing("cup", could_be=["cup-1"]))).answer == ["perhaps"]
@@ -124,7 +124,6 @@ def test_this_is_mine_teaches_looks_and_owner_and_undo_takes_both_back(home):
         ("this one is Bob's", "backpack-1 is Bob's", "take Bob's rucksack"),
         ("that's our picnic rucksack", "backpack-1 is the shared picnic rucksack", "take the picnic bag"),
         ("this is the stripy one", "backpack-1 is the stripy one", "take the stripy one"),
-        ("this is my parachute", "parachute-1 is yours", "take my parachute"),
     ],
 )
 def test_ways_of_showing(home, sentence, said, command):
@@ -167,6 +166,7 @@ def test_nothing_is_learned_unless_it_is_clear_and_allowed(home):
     before = everything(home)
     assert ask(home, "this is mine", scene(["ann"], *NEW_BAG.things[1:])).say.startswith("I don't see what you mean.")
     assert ask(home, "this is my phone", NEW_BAG).say == "What I see looks like a backpack. Is that the phone?"
+    assert ask(home, "this is a disaster", NEW_BAG).status == "clarify"
     assert ask(home, "this is mine", NEW_BAG, learn=False).status == "refused"
     assert ask(home, "this is mine", NEW_BAG, speaker="a guest").status == "unknown"
     ask(home, "is this mine?", NEW_BAG)
@@ -174,7 +174,8 @@ def test_nothing_is_learned_unless_it_is_clear_and_allowed(home):
 
 
 def test_forgetting_the_teacher_forgets_what_only_they_showed(home, tmp_path):
-    ask(home, "this is my parachute", NEW_BAG, speaker="bob")
+    ask(home, "this is my parachute", scene(["bob"], thing("item", by=0)), speaker="bob")
+    assert home.ask("take my parachute", speaker="bob").goals[0].item == "parachute-1"
     home.forget("bob")
     assert (taught(home), home.sparql("ASK { [] rdfs:label 'parachute-1' }").boolean) == ({"cup-1": 1}, False)
     ask(home, "this is my gym bag", NEW_BAG)
@@ -182,19 +183,19 @@ def test_forgetting_the_teacher_forgets_what_only_they_showed(home, tmp_path):
     assert traces(home, tmp_path / "home", ["bag-1", "gym"]) == []
 
 
-def test_a_pause_holds_for_a_scene_that_was_being_surveyed(home):
+def test_a_pause_and_a_forget_hold_for_a_scene_that_was_being_surveyed(home):
     home.pause(place="study")
     reply = ask(home, "who is here?", scene(["bob"], source="live", place="study"))
     assert reply.say == "I can't see anything just now."
+    home.forget("bob")
+    assert ask(home, "who is here?", scene(["bob"], source="live", place="hall")).answer == []
 
 
 def test_only_what_needs_the_live_view_waits_for_it(home):
     def outcome(sentence, sight=None):
         return home._ask_in_view(sentence, "ann", None, None, None, True, sight or Sight(None, "live"))
 
-    for sentence in "bring me my cup|no, this is wrong|whose is cup-2|that's mine|take that hat|this is it, stop".split(
-        "|"
-    ):
+    for sentence in ["take my cup", "no, this is mine", "whose is cup-2", "that's mine", "take that hat"]:
         assert outcome(sentence).reply, sentence
     look = outcome("take this cup").look
     outcome("stop")

@@ -76,6 +76,7 @@ class Tools:
 
         (:Person {name})-[:ownsInstance {weight}]->(:Item {name, category})-[:lastSeenIn]->(:Place {name}), and
         (:Episode {startedAt, endedAt}) has the edges person, item and place.
+        An item is describedAs a (:Concept {name}), such as a colour.
         """
         return _some("rows", list(self._kb.cypher(query, parameters)))
 

@@ -132,11 +132,13 @@ class Talking:
         conversations.keep(self._store.folder, {key: talk.to_json() for key, talk in kept.items()})
 
     def _as_far_as_allowed(self, sight: Sight) -> Sight:
-        """A pause may have begun during the look, or not yet have reached the camera."""
-        if sight.scene and sight.source == "live":
-            is_private = self._store.privacy.in_force().forbids(sight.scene.place or "", times.now())
-            return Sight() if is_private else sight
-        return sight
+        """A pause or a forget may have come during the look, or not yet have reached the camera."""
+        if not (scene := sight.scene):
+            return sight
+        if sight.source == "live" and self._store.privacy.in_force().forbids(scene.place or "", times.now()):
+            return Sight()
+        people = [self._store.directory.find("person", name) if name else None for name in scene.people]
+        return replace(sight, scene=replace(scene, people=[each.name if each else None for each in people]))
 
     def _conversation(self, heard: Heard, me: Entity | None) -> Conversation:
         now, unnamed = heard.time, self._talks.get(_UNNAMED)

@@ -7,7 +7,7 @@ from whose.query import answering, descriptions, features, showing, spotting, th
 from whose.query.english.meaning import Looking, Phrase, Question
 from whose.query.features import Standing
 from whose.query.recollections import BLIND
-from whose.query.turn import Turn
+from whose.query.turn import CANNOT_TELL, Turn
 
 
 def answer(turn: Turn, question: Looking, phrase: Phrase) -> Reply:
@@ -19,7 +19,7 @@ def answer(turn: Turn, question: Looking, phrase: Phrase) -> Reply:
             showing.fail_to_know(turn, scene, thing)
         described, names = descriptions.in_words(turn, scene, thing), descriptions.names_of(turn, [thing])
         if question.about == "identity" and thing not in spotting.everything(scene):
-            return spotting.CANNOT_TELL
+            return CANNOT_TELL
     elif question.person or (phrase.pointed and (turn.request.is_looking or not turn.talk.items)):
         return Reply("unknown", "I don't see what you mean." if turn.request.is_looking else BLIND)
     else:
@@ -62,14 +62,14 @@ def _colour(links: Links, called: str) -> Reply:
         (word for word in COLOURS & links.keys() if links[word].weight), key=lambda w: (-links[w].weight, w)
     )
     if not tinges:
-        return spotting.CANNOT_TELL
+        return CANNOT_TELL
     return Reply("answer", f"{called} looks {wording.listing(tinges[:2])}, but I'm not sure.", answer=tinges[:2])
 
 
 def _whether(links: Links, called: str, word: str) -> Reply:
     fit = features.standing(links, [word])
     if fit == Standing.UNKNOWN:
-        return spotting.CANNOT_TELL
+        return CANNOT_TELL
     if fit == Standing.GUESSED:
         return Reply("answer", f"Perhaps. {called} looks {word} to me, but I'm not sure.", answer=["perhaps"])
     if fit > Standing.GUESSED:

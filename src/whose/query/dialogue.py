@@ -9,7 +9,7 @@ from dataclasses import replace
 from whose.ontology.scenes import Sight, Wanted
 from whose.ontology.times import Milliseconds
 from whose.ontology.values import Event, Reply, Status
-from whose.query import answering, cameras, goals, looks, noting, replies, sights, speakers, wording
+from whose.query import answering, cameras, goals, noting, replies, speakers, wording
 from whose.query.conversation import Asked, Conversation, Request
 from whose.query.cypher import to_cypher
 from whose.query.english.meaning import Claim, Clause, Looking, Question, Remark, Signal, Step, Utterance, Watching
@@ -18,8 +18,7 @@ from whose.query.english.tokens import Cursor, tokens_of
 from whose.query.english.utterance import parse
 from whose.query.english.watching import touches_on_watching
 from whose.query.sparql import to_sparql
-from whose.query.spotting import CANNOT_TELL
-from whose.query.turn import SPEAKER, Halt, Home, Turn
+from whose.query.turn import CANNOT_TELL, SPEAKER, Halt, Home, Turn
 from whose.store import telling
 from whose.store.directory import Entity
 
@@ -87,6 +86,8 @@ def wanted_for(
     sentence: str, speaker: str | None, now: Milliseconds, home: Home, talk: Conversation, sight: Sight
 ) -> Wanted | None:
     """What a reply still needs of the picture. A stop never waits for one. The home must not learn."""
+    from whose.query import looks
+
     utterance, scene = home.lexicon.parse(sentence), sight.scene
     clauses = utterance.clauses if utterance else ()
     if (
@@ -210,6 +211,8 @@ def _respond(turn: Turn, clause: Clause) -> Reply:
     if isinstance(clause, Question):
         return answering.answer(turn, clause)
     if isinstance(clause, Looking):
+        from whose.query import sights  # Like `looks`, only when needed: a cold `ask` loads less.
+
         return sights.answer(turn, clause)
     if isinstance(clause, Watching):
         return cameras.respond(turn, clause)

@@ -58,7 +58,7 @@ def _claim(turn: Turn, claim: meaning.Claim) -> Reply:
         whose = turn.whose(names)
         reply = _claimed(turn, claim, items, names, ids)
         # In "my cup is the red one", the words are the subject's.
-        is_titled = claim.holds and (is_shown or (claim.called and not claim.thing.qualities))
+        is_titled = claim.holds and not reply and (is_shown or (claim.called and not claim.thing.qualities))
         if is_titled and (title := _titled(turn, items, called, holds=True)):
             whose = f"{turn.whose(names, alone=False) if names else 'the shared'} {title}"
     return reply or Reply("noted", f"Noted: {_are(items)} {'' if claim.holds else 'not '}{whose}.")

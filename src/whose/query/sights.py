@@ -10,7 +10,7 @@ from whose.query.descriptions import VERBS
 from whose.query.english.meaning import THIRD_PERSONS, Looking, Phrase
 from whose.query.english.words import ANYBODY, ANYBODY_AT_ALL
 from whose.query.features import Standing
-from whose.query.turn import Turn
+from whose.query.turn import CANNOT_TELL, Turn
 
 
 def answer(turn: Turn, question: Looking) -> Reply:
@@ -97,7 +97,7 @@ _ANSWERS: dict[str, Callable[[Turn, Scene, Looking, list[Thing]], Reply]] = {
 def _of_people(turn: Turn, scene: Scene, question: Looking) -> Reply:
     names, asked = list(filter(None, scene.people)), question.thing
     if asked and scene.people and asked.noun in ANYBODY and (asked.qualities or asked.noun not in ANYBODY_AT_ALL):
-        return spotting.CANNOT_TELL
+        return CANNOT_TELL
     if len(names) == 1:
         turn.talk.person = turn.home.store.directory.id_for("person", names[0])
     say = f"I see {descriptions.everybody(turn, scene)}." if scene.people else "I don't see anybody."

@@ -1,18 +1,14 @@
 """The things in a picture that a phrase fits."""
 
 from collections.abc import Collection
-from typing import NoReturn
 
 from whose.ontology.categories import ROOT
 from whose.ontology.concepts import COLOURS
 from whose.ontology.scenes import Scene, Thing
-from whose.ontology.values import Reply
 from whose.query import candidates, descriptions, features, people, showing
 from whose.query.english.meaning import US, Phrase
 from whose.query.features import Standing
-from whose.query.turn import Halt, Turn
-
-CANNOT_TELL = Reply("unknown", "I can't tell.")
+from whose.query.turn import CANNOT_TELL, Halt, Turn
 
 
 def everything(scene: Scene) -> list[Thing]:
@@ -43,11 +39,11 @@ def fitting(turn: Turn, scene: Scene, things: list[Thing], phrase: Phrase | None
     elif sort.kinds[0].name != ROOT:
         things = [each for each in things if showing.is_of(turn, each, sort.kinds) or _may_be(turn, each, phrase)]
         if not things and not _is_within_sight(turn, scene, phrase):
-            _give_up()
+            raise Halt(CANNOT_TELL)
     things = [each for each in things if _belongs(turn, scene, each, phrase)]
     is_checkable = all(word in COLOURS or turn.home.concepts.knows(word) for word in sort.qualities)
     if things and (not is_checkable or (phrase.places and not people.place_among(turn, phrase.places))):
-        _give_up()
+        raise Halt(CANNOT_TELL)
     fits = [(each, standing(turn, scene, each, phrase)) for each in things]
     sure = [each for each, fit in fits if fit >= Standing.SEEN]
     return sure or [each for each, fit in fits if fit == Standing.GUESSED]
@@ -86,7 +82,3 @@ def _belongs(turn: Turn, scene: Scene, thing: Thing, phrase: Phrase) -> bool:
     names = {people.person(turn, owner).name for owner in phrase.owners if owner != US}
     items = candidates.with_ids(turn, [thing.item] if thing.item else thing.could_be)
     return any(names <= set(item.owners) if names else item.shared for item in items)
-
-
-def _give_up() -> NoReturn:
-    raise Halt(CANNOT_TELL)

@@ -55,7 +55,9 @@ def lesson_in(turn: Turn, subject: Phrase, called: Phrase) -> Lesson | None:
     sort, kinds = candidates.sort_of(turn.home, called), showing.kinds_of(turn, called)
     seen_as = descriptions.category_of(turn, thing)
     is_another_kind = bool(kinds) and seen_as != ROOT and not showing.is_of(turn, thing, kinds, loosely=True)
-    if is_another_kind and not (thing.is_the_subject and turn.request.is_looking):
+    # Or "this is a disaster" would name a cup.
+    is_strange = not (kinds or sort.item) and seen_as != ROOT and _category(turn, thing, called) != thing.category
+    if (is_another_kind or is_strange) and not (thing.is_the_subject and turn.request.is_looking):
         turn.confirm(seen_as, f"What I see looks like {descriptions.some(seen_as)}. Is that the {sort.noun}?")
     if sort.item:
         item: Candidate | None = candidates.with_ids(turn, [sort.item])[0]

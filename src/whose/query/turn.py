@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 SPEAKER = "the speaker"
 """The key of "Who is asking?"."""
+CANNOT_TELL = Reply("unknown", "I can't tell.")
 
 
 class Concepts(Protocol):

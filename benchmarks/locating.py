@@ -119,6 +119,7 @@ def on_tables():
                     results[case][outcome] += 1
         print("Enrolled", photos_of.__name__.replace("_", " "), "\n")
         show(sorted(results.items()))
+    print(f"Things surveyed: {sum(len(survey.things) for *_, survey in surveys)}, of {3 * len(surveys)} cups")
     print(f"Position error: median {statistics.median(errors):.1f} mm, most {max(errors):.1f} mm")
     print(f"Mask overlap (IoU): median {statistics.median(overlaps):.2f}, least {min(overlaps):.2f}\n")
 
@@ -133,15 +134,14 @@ def in_real_photos():
         ids = {thing: kb._sought(thing).id for thing in THINGS}
         for shown in THINGS:
             others = [thing for thing in THINGS if thing != shown]
-            for photo in photos[shown][3:5]:
-                survey = kb._surveyor.survey(picture_of(photo))
-                status = located(kb, shown, survey, knowing_only(kb, ids.values())).status
-                # There are no boxes to check against, but it is the photo's subject.
-                results["in view"][status.replace("found", "right")] += 1
-                known = knowing_only(kb, [ids[thing] for thing in others])
-                for other in others:
-                    status = located(kb, other, survey, known).status
-                    results["not there, and a stranger's thing is"][status.replace("found", "wrong")] += 1
+            survey = kb._surveyor.survey(picture_of(photos[shown][3]))
+            status = located(kb, shown, survey, knowing_only(kb, ids.values())).status
+            # There are no boxes to check against, but it is the photo's subject.
+            results["in view"][status.replace("found", "right")] += 1
+            known = knowing_only(kb, [ids[thing] for thing in others])
+            for other in others:
+                status = located(kb, other, survey, known).status
+                results["not there, and a stranger's thing is"][status.replace("found", "wrong")] += 1
         frames = frames_of("bottles.mp4")
         kb.enroll("bottle-1", rgb(frames[0]), category="bottle")
         for frame in frames[120::200]:

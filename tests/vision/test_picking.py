@@ -40,7 +40,8 @@ def twin(**details):
     [
         (OURS, [], "absent"),
         (OURS, [thing(1.8), thing(1.2, other=0.6)], "absent"),
-        (OURS, [thing(1.3), thing(0.7)], (1, "looks")),
+        (OURS, [thing(1.3, other=1.2), thing(0.7)], (1, "looks")),
+        (OURS, [thing(1.3), thing(0.7)], "ambiguous"),
         (OURS, [thing(1.1)], "ambiguous"),
         (OURS, [thing(0.7, other=0.75)], "ambiguous"),
         (OURS, [thing(0.7, other=0.75), thing(1.4, other=0.5)], (0, "looks")),

@@ -57,8 +57,9 @@ def pick(wanted: Wanted, things: Sequence[InView]) -> Pick:
     ranked = sorted((n for n, items in enumerate(could_be) if wanted.item in items), key=nearness.__getitem__)
     sure = [n for n in ranked if nearness[n] <= things[n].sure_within and {*could_be[n]} <= {*family}]
     if len(sure) >= len(family):
-        # All are accounted for. Another thing that comes as near may still be a twin that was never enrolled.
-        ranked = [n for n in ranked if n in sure or _CLEAR_LEAD * nearness[n] <= nearness[sure[len(family) - 1]]]
+        # All are accounted for, but a twin that was never enrolled may show another side, and be much less close.
+        as_close = nearness[sure[len(family) - 1]] / _CLEAR_LEAD
+        ranked = [n for n in ranked if could_be[n][0] in family or nearness[n] <= as_close]
     candidates = {n: could_be[n] for n in ranked}
     if not wanted.twins and len(sure) == len(ranked) == 1:
         return Pick(candidates, sure[0], "looks")

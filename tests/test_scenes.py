@@ -166,6 +166,7 @@ def test_nothing_is_learned_unless_it_is_clear_and_allowed(home):
     before = everything(home)
     assert ask(home, "this is mine", scene(["ann"], *NEW_BAG.things[1:])).say.startswith("I don't see what you mean.")
     assert ask(home, "this is my phone", NEW_BAG).say == "What I see looks like a backpack. Is that the phone?"
+    assert ask(home, "this is my cup", NEW_BAG).options == ["the backpack", "the cup"]
     assert ask(home, "this is a disaster", NEW_BAG).status == "clarify"
     assert ask(home, "this is mine", NEW_BAG, learn=False).status == "refused"
     assert ask(home, "this is mine", NEW_BAG, speaker="a guest").status == "unknown"

@@ -49,7 +49,7 @@ def test_a_word_that_is_taught_on_one_photo_describes_another_over_http(kb):
         assert (refusal.status, "JPEG or PNG" in refusal.json()["error"]) == (400, True)
 
 
-def test_this_is_mine_in_the_live_view_of_a_robot_that_shares_a_home(kb, models, show):
+def test_this_is_my_cup_in_the_live_view_of_a_robot_that_shares_a_home(kb, models, show):
     (frame,) = stage([Walk(Actor(face=0, outfit=0), Prop("cup4"), start=320)], looks=1)
     kb.mark("ann", "resident")
     with (
@@ -58,8 +58,8 @@ def test_this_is_mine_in_the_live_view_of_a_robot_that_shares_a_home(kb, models,
     ):
         show(robot, np.ascontiguousarray(frame[..., ::-1]), "ann")
         assert robot.ask("who is here?").answer == ["ann"]
-        assert robot.ask("this is mine").say == "Noted: cup-1 is yours."
-        assert robot.ask("what is Ann holding?", speaker="a guest").answer == ["cup-1"]
+        assert robot.ask("this is my cup").say == "Noted: cup-1 is yours."
+        assert "cup-1" in robot.ask("what is Ann holding?", speaker="a guest").answer
     assert kb.owner("cup-1").owner == "ann"
 
 

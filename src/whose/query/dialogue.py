@@ -90,11 +90,8 @@ def wanted_for(
 
     utterance, scene = home.lexicon.parse(sentence), sight.scene
     clauses = utterance.clauses if utterance else ()
-    if (
-        not sight.source
-        or any(isinstance(each, Signal) for each in clauses)
-        or (utterance and _stops(utterance, set(), talk))
-    ):
+    signals = {clause.kind for clause in clauses if isinstance(clause, Signal)}
+    if not sight.source or "help" in signals or (utterance and _stops(utterance, signals, talk)):
         return None
     if not scene and (wanted := looks.wanted(sentence, sight.source, home.lexicon, talk)):
         return wanted

@@ -40,11 +40,11 @@ def pointed_at(turn: Turn, phrase: Phrase, kind: Phrase | None = None, *, loosel
         return topics[0]
     kinds = kinds_of(turn, kind or phrase)
     fitting = [thing for thing in scene.things if kinds and is_of(turn, thing, kinds, loosely=True)]
-    options = _being_shown(turn, scene, fitting) or fitting
-    if not kinds or (loosely and not options):
-        options = _being_shown(turn, scene, [thing for thing in scene.things if not _is_only_worn(turn, thing)])
-    elif not options:
-        options = _being_shown(turn, scene, [thing for thing in scene.things if _is_of_no_clear_kind(thing)])
+    if not (options := _being_shown(turn, scene, fitting)):
+        shown = _being_shown(turn, scene, [thing for thing in scene.things if not _is_only_worn(turn, thing)])
+        # "This cup" is not simply the one on the table, if something else is held up.
+        may_be_mistaken = not kinds or (loosely and (phrase.pointed == "this" or not fitting))
+        options = [*(thing for thing in shown if may_be_mistaken or _is_of_no_clear_kind(thing)), *fitting]
     return one_of(turn, scene, options) if options else None
 
 
@@ -63,13 +63,13 @@ def one_of(turn: Turn, scene: Scene, options: Sequence[Thing]) -> Thing:
     raise Halt(Reply("clarify", f"Which one: {wording.listing(labels, 'or')}?", options=labels), asked)
 
 
-def fail_to_know(turn: Turn, scene: Scene, thing: Thing, lead: str = "") -> NoReturn:
+def fail_to_know(turn: Turn, scene: Scene, thing: Thing) -> NoReturn:
     """An "it's mine" may follow with no picture of its own."""
     noun = descriptions.noun_for(thing.category)
     possible = [descriptions.known_as(turn, item) for item in candidates.with_ids(turn, thing.could_be)]
     say = f"I'm not sure which {noun} this is. It may be {wording.listing(possible, 'or')}." if possible else ""
     keep_in_mind(turn, scene, thing)
-    turn.fail("unknown", lead + (say or f"I don't know this {noun}. If it is yours, say: this is mine."))
+    turn.fail("unknown", say or f"I don't know this {noun}. If it is yours, say: this is mine.")
 
 
 def keep_in_mind(turn: Turn, scene: Scene, thing: Thing) -> None:

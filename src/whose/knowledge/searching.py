@@ -15,6 +15,7 @@ from whose.store import rooms
 from whose.store.jobs import Job
 from whose.store.store import Store
 
+_MOST_PLACES = 8
 _WEEKS_OF_A_PERSON = 3
 _ITEMS_THAT_TELL_OF_A_PERSON = 5
 
@@ -81,7 +82,7 @@ class Search:
         source = self._store.directory.find("place", job.source or "")
         said = [source.id] if source and not has_news else []
         likely = [place for place, odds in self.item(record.item, now()).places if odds]
-        guesses = self.within_reach([*likely, *likeliest(visits(record), self._all())], believed)
+        guesses = self._within_reach([*likely, *likeliest(visits(record), self._all())], believed)
         guesses.sort(key=lambda place: place in where.missing_from)
         order = dict.fromkeys([*said, *guesses])
         return [place for place in order if place in believed or place not in job.progress.searched]
@@ -90,10 +91,19 @@ class Search:
         likely = [place for place, _ in self.person(self._store.directory.id_for("person", person), now()).places]
         # For somebody who was never seen, the busiest rooms are the best guess.
         busy = [] if likely else [(0, place) for place in self._store.beliefs.places.values()]
-        order = self.within_reach(dict.fromkeys([*likely, *likeliest(busy, self._all())]))
+        order = self._within_reach(dict.fromkeys([*likely, *likeliest(busy, self._all())]))
         return [place for place in order if place not in job.progress.called_at]
 
-    def within_reach(self, places: Iterable[str], even_so: Iterable[str] = ()) -> list[str]:
+    def names(self, lead: Lead) -> list[str]:
+        """Of the first few places that a robot can go to, for a goal."""
+        places = tuple(place for place, _ in lead.places)
+
+        def named() -> list[str]:
+            return [self._store.directory.name_of("place", each) for each in self._within_reach(places)[:_MOST_PLACES]]
+
+        return list(self._store.remembered((__name__, places), named))
+
+    def _within_reach(self, places: Iterable[str], even_so: Iterable[str] = ()) -> list[str]:
         """Those on the floor plan, if there is one."""
         floor_plan = rooms.read(self._store)
         return [place for place in places if not floor_plan or place in floor_plan or place in even_so]

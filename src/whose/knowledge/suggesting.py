@@ -8,7 +8,7 @@ from whose.ontology.days import local
 from whose.ontology.foresight import Suggestion
 from whose.ontology.times import HOUR, MINUTE, Milliseconds
 from whose.ontology.values import Goal
-from whose.query import activities, features, seeking, wording
+from whose.query import activities, features, wording
 from whose.query.approaches import with_approach
 from whose.query.clock import about
 from whose.query.rules import Rules
@@ -72,12 +72,13 @@ class Suggesting:
         return lead.first is not None and not (is_in_hand or is_in_use or lead.first in wanted_in)
 
     def _suggestion(self, person: Entity, item: Entity, need: Expected) -> Suggestion:
-        directory = self._store.directory
-        places = seeking.names(self._search.item_as_of(item.id, self._now), self._search, directory)
-        goal = Goal("bring", item.name, next(iter(places), None), person.name, look_in=places if places[1:] else [])
-        goal = seeking.for_person(
-            with_approach(self._store, item.id, goal), person.id, self._search, directory, self._now
+        search = self._search
+        places, meet_in = map(
+            search.names, (search.item_as_of(item.id, self._now), search.person(person.id, self._now))
         )
+        source, look_in = next(iter(places), None), places if places[1:] else []
+        goal = Goal("bring", item.name, source, person.name, look_in=look_in, meet_in=meet_in)
+        goal = with_approach(self._store, item.id, goal)
         wish = f"{item.name} for {activities.said(need.activity)} {about(need.start, self._now)}"
         say = f"{wording.person(person.name, None)} will probably want {wish}. Shall I bring it?"
         command = f"bring {item.name} to {person.name}"

@@ -211,7 +211,6 @@ class Talking:
             withdraw=lambda person, item: self._overruling.withdraw(person, item, Period()),
             why=lambda item: self._answers.why(item).say,
             catch_up=self._learner.catch_up,
-            record=self._learner.record,
             search=self._search,
             diary=self._diary,
             concepts=self._learner.concepts,

@@ -8,7 +8,7 @@ from whose.ontology.categories import Vocabulary
 from whose.ontology.concepts import Links
 from whose.ontology.names import Kind
 from whose.ontology.times import Milliseconds
-from whose.ontology.values import Goal, ItemRecord, Reply, Status
+from whose.ontology.values import Goal, Reply, Status
 from whose.query import wording
 from whose.query.conversation import Asked, Conversation, Request
 from whose.query.guessing import Searching
@@ -52,7 +52,6 @@ class Home:
     """Takes a person and an item."""
     why: Callable[[str], str]
     catch_up: Callable[[], None]
-    record: Callable[[str], ItemRecord]
     search: Searching
     diary: Callable[[str, Milliseconds], "Diary"]
     """Takes a person."""

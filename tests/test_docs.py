@@ -50,6 +50,7 @@ def all_commands(group=main, path=()):
             yield from all_commands(command, (*path, name))
 
 
+main.load()
 COMMANDS = dict(all_commands())
 
 
@@ -218,6 +219,17 @@ def test_every_command_has_an_example_that_parses_and_is_in_the_manual(name):
     assert f"whose {name}" in example
     shell.check(example)
     assert f"| `{name}" in (ROOT / "docs/commands.md").read_text()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_commands_within_sentences_have_the_options_that_they_are_given(page):
+    def flags(command):
+        return {"--help", *(flag for each in command.params for flag in (*each.opts, *each.secondary_opts))}
+
+    names = "|".join(sorted(COMMANDS, key=len, reverse=True))
+    named = re.findall(rf"`(?:whose )?({names}) ([^`\n]*)`", page.read_text())
+    given = [(name, flag) for name, rest in named if name != "ros" for flag in re.findall(r"(?<!\S)--[\w-]+", rest)]
+    assert [(name, flag) for name, flag in given if flag not in flags(COMMANDS[name])] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

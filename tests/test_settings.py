@@ -1,12 +1,15 @@
 import os
 import sys
 
+import click
 import pytest
+from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
 import whose
 from whose.adapters.settings_file import KEYS, MOST_BYTES
+from whose.interfaces import terminal
 from whose.knowledge import settings as settings_module
 from whose.store import layouts
 
@@ -96,22 +99,29 @@ def test_paths_are_relative_to_the_file(write, tmp_path):
     ]
 
 
+def test_a_bag_with_a_choice_of_topics_is_relative_to_the_file(write):
+    bag = write("", "robot/run.bag")
+    (camera,) = whose.Settings(write('[[cameras]]\nsource = "run.bag?camera=/head/image"')).cameras
+    assert camera.source == f"{bag}?camera=/head/image"
+
+
+def test_a_detector_of_ones_own_among_the_fetched_models_is_not_looked_for_on_the_hub(write):
+    models = whose.Settings(write('models = { folder = ".", detector = "mine.py:detect" }')).models
+    assert (models.hub_name("detector"), models.hub_name("embedder")) == (None, "facebook/dinov2-small")
+
+
 def test_what_belongs_to_the_files_home_is_not_given_to_another(write, tmp_path):
     file = write(
         'home = { db = "home", token = "t" }\nstore.url = "http://server#home"\nplaces.floor_plan = "flat.txt"\n'
-        f'neo4j = {{ url = "bolt://graph", password = "{SECRET}" }}'
+        f'neo4j = {{ url = "bolt://graph", password = "{SECRET}" }}\ncameras = [{{ source = 0 }}]'
     )
     same = whose.Settings(file, db=tmp_path / "robot/../robot/home/")
     assert (same.store, same.service()["neo4j"].credentials) == ("http://server#home", ("neo4j", SECRET))
     assert same.service(neo4j="bolt://other")["neo4j"].credentials is None
     for other in ("trial", "http://elsewhere"):
         settings = whose.Settings(file, db=other)
-        assert (settings.store, settings.token, settings.places, settings.service()) == (
-            None,
-            None,
-            None,
-            {"port": 8642},
-        )
+        assert (settings.store, settings.token, settings.places, settings.cameras) == (None, None, None, [])
+        assert settings.service() == {"port": 8642}
 
 
 @pytest.mark.parametrize(
@@ -213,6 +223,16 @@ def test_a_misspelt_key_stops_a_command_before_it_makes_a_home(write, tmp_path):
     done = command("--settings", write("[hom]\ndb = 'home'"), "ingest", EXAMPLE)
     assert (done.exit_code, "did you mean 'home'" in done.stderr) == (1, True)
     assert not (tmp_path / "data").exists()
+
+
+def test_a_commands_own_parameter_may_be_called_like_a_shared_option():
+    @click.command()
+    @click.option("--set", "settings")
+    def own(settings):
+        click.echo(f"{settings} {terminal.settings().file}")
+
+    (group := terminal.Commands()).add_command(own)
+    assert CliRunner().invoke(group, ["own", "--set", "a=1"]).output == "a=1 None\n"
 
 
 def test_watch_needs_a_source_or_cameras():

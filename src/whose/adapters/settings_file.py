@@ -113,7 +113,7 @@ def read(path: Path) -> dict[str, Any]:
     text = visible(files.decoded(content, path)).replace("\xa0", " ")  # As pasted from a web page.
     try:
         document = tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(f'{path} is not TOML ({error}); write each line like key = "value"') from None
     try:
         for keys in _keys_in(document):

@@ -21,13 +21,13 @@ from whose.ontology.names import KINDS, Kind
 _PATIENCE_SECONDS = 0.5
 _KINDS_BY_PARAMETER: dict[str, tuple[Kind, ...]] = {
     **dict.fromkeys(("person", "speaker", "owner", "to_person", "find name", "opt-out name"), ("person",)),
-    **dict.fromkeys(("item", "to_item"), ("item",)),
+    **dict.fromkeys(("item", "only_item", "to_item"), ("item",)),
     **dict.fromkeys(("place", "places", "plan start"), ("place",)),
-    **dict.fromkeys(("enroll name", "forget name", "merge name", "into"), ("person", "item")),
+    **dict.fromkeys(("enroll name", "forget name", "merge name", "whereabouts name", "into"), ("person", "item")),
     "old": KINDS,
 }
 """By a parameter's name, or by that of its command and its own."""
-_PATHS = {"db", "settings", "file", "source", "sources", "out", "save"}
+_PATHS = {"shared_db", "shared_settings", "file", "source", "sources", "out", "save", "mask"}
 
 
 def script_for(shell: str, commands: click.Command) -> str:
@@ -55,7 +55,7 @@ class _Name(click.types.StringParamType):
     def shell_complete(self, ctx: click.Context, param: click.Parameter, incomplete: str) -> list[CompletionItem]:
         known = None
         # A prompt is no place for an error, nor for the wait on a network.
-        with suppress(WhoseError, OSError, RuntimeError):
+        with suppress(WhoseError, OSError):
             if folder := settings(ctx).folder:
                 known = names_at_hand(folder, _PATIENCE_SECONDS)
         names = {name for kind in self._kinds for name in known[kind]} if known else set()

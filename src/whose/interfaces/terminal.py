@@ -3,8 +3,9 @@
 import logging
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
+from importlib import import_module
 from typing import Any, cast
 
 import click
@@ -24,42 +25,61 @@ def _remember(context: click.Context, option: click.Parameter, value: object) ->
     if value == "":
         raise click.BadParameter("it is empty; give a path or an address")
     if value:
-        context.meta[f"whose.{option.name}"] = value
+        context.meta[f"whose.{option.opts[0].removeprefix('--')}"] = value
 
 
-def _shared_options() -> list[click.Parameter]:
-    def option(name: str, **details: Any) -> click.Option:
-        return click.Option([name], expose_value=False, callback=_remember, **details)
+def _shared(name: str, **details: Any) -> click.Option:
+    """Under a name of its own, or it would get the value of a command's parameter that is called the same."""
+    return click.Option([f"--{name}", f"shared_{name}"], expose_value=False, callback=_remember, **details)
 
-    return [
-        option("--db", metavar="FOLDER|URL", help="The home's folder, or a service's address. Also WHOSE_DB."),
-        option("--store", metavar="URL", help="A SPARQL server to keep the folder's record in. Also WHOSE_STORE."),
-        option("--settings", metavar="FILE", help="The settings file. Also WHOSE_SETTINGS."),
-        option("--json", is_flag=True, help="Print only JSON."),
-    ]
+
+_SHARED_OPTIONS = (
+    _shared("db", metavar="FOLDER|URL", help="The home's folder, or a service's address. Also WHOSE_DB."),
+    _shared("store", metavar="URL", help="A SPARQL server to keep the folder's record in. Also WHOSE_STORE."),
+    _shared("settings", metavar="FILE", help="The settings file. Also WHOSE_SETTINGS."),
+    _shared("json", is_flag=True, help="Print only JSON."),
+)
 
 
 def _share_options(command: click.Command) -> None:
-    command.params += _shared_options()
+    command.params += _SHARED_OPTIONS
     for each in command.commands.values() if isinstance(command, click.Group) else ():
         _share_options(each)
 
 
 class Commands(click.Group):
-    """Takes the shared options before or after the command's name."""
+    """Takes the shared options before or after the command's name.
 
-    def __init__(self, *arguments: Any, **options: Any) -> None:
+    `more` are modules with a group `commands`, which it takes over. They are loaded in turn, and only as needed.
+    """
+
+    def __init__(self, *arguments: Any, more: Iterable[str] = (), **options: Any) -> None:
         super().__init__(*arguments, **options)
-        self.params += _shared_options()
+        self._more = list(more)
+        self.params += _SHARED_OPTIONS
 
     def add_command(self, cmd: click.Command, name: str | None = None) -> None:
         _share_options(cmd)
         super().add_command(cmd, name)
 
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        self.load(until=cmd_name)
+        return super().get_command(ctx, cmd_name)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        self.load()
+        return super().list_commands(ctx)
+
+    def load(self, until: str | None = None) -> None:
+        while self._more and until not in self.commands:
+            for command in import_module(self._more.pop(0)).commands.commands.values():
+                self.add_command(command)
+
     def main(self, *arguments: Any, **options: Any) -> Any:
         if os.environ.get(COMPLETING):
             from whose.interfaces.completion import prepare
 
+            self.load()
             prepare(self)
         options["complete_var"] = COMPLETING
         return super().main(*arguments, **options)

@@ -5,18 +5,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import platformdirs
-
 from whose.errors import InputError
 from whose.knowledge.base import KnowledgeBase
 from whose.knowledge.cameras import Camera
 from whose.knowledge.extras import needing_vision
-from whose.knowledge.given_places import GivenPlaces
 from whose.perception.models import VARIABLES, Models, is_on_the_hub
 
 if TYPE_CHECKING:
     from whose.adapters import settings_file
     from whose.adapters.neo4j import Destination
+    from whose.knowledge.given_places import GivenPlaces
     from whose.perception.attention import RoomMap
 
 PORT = 8642
@@ -26,8 +24,8 @@ SYSTEM_FILE = Path("/etc/whose/settings.toml")
 class Settings:
     """Those in `file`, or else in WHOSE_SETTINGS, in the user's settings file or in the system's. There may be none.
 
-    `db` and `store` overrule the variables and the file. A file's token, servers and places are for the home that it
-    names, and are left out for any other.
+    `db` and `store` overrule the variables and the file. A file's token, servers, cameras and places are for the home
+    that it names, and are left out for any other.
     """
 
     def __init__(
@@ -42,11 +40,12 @@ class Settings:
         given, written = os.fspath(db or os.environ.get("WHOSE_DB", "")), self._written("home", "db")
         written = written if not written or "://" in written else self._path(written)
         self.names_a_home = bool(given or written)
-        self.db: str = given or written or str(platformdirs.user_data_path("whose") / "home")
+        self.db: str = given or written or _default_home()
         """A folder, or a service's address."""
         self.folder = None if "://" in self.db else _absolute(self.db)
         if written and _same_form(self.db) != _same_form(written):
-            self._leave_out("home", "store", "neo4j", "places")
+            # Another home knows nothing of this one's pauses and opt-outs, so it must not get its cameras.
+            self._leave_out("home", "store", "neo4j", "places", "cameras", "room")
         elif not self.folder:
             self._leave_out("store", "neo4j", "places")
         self.store: str | None = store or os.environ.get("WHOSE_STORE") or self._written("store", "url")
@@ -72,10 +71,14 @@ class Settings:
         return Models(**{key: self._model(key, written[key]) for key in written if not os.environ.get(VARIABLES[key])})
 
     @cached_property
-    def places(self) -> GivenPlaces | None:
+    def places(self) -> "GivenPlaces | None":
+        if not self.has("places"):
+            return None
+        from whose.knowledge.given_places import GivenPlaces
+
         given: dict[str, Any] = {key: self._written("places", key) for key in ("radius", "reach")}
         given |= {key: self._written_path("places", key) for key in ("floor_plan", "outlines", "map")}
-        return GivenPlaces(**given) if self.has("places") else None
+        return GivenPlaces(**given)
 
     @cached_property
     def cameras(self) -> list[Camera]:
@@ -125,7 +128,8 @@ class Settings:
         source = written.source
         if isinstance(source, str) and not source.isdecimal():
             # What may be an address stays as it is, for those who can keep its password out of messages.
-            source = path if os.path.lexists(path := self._path(source)) or not set(source) & set(":@?") else source
+            is_there = any(os.path.lexists(self._path(each)) for each in (source, source.partition("?")[0]))
+            source = self._path(source) if is_there or not set(source) & set(":@?") else source
         if written.intrinsics is None or written.pose is None:
             return Camera(source, written.place)
         with needing_vision():
@@ -157,7 +161,13 @@ class Settings:
 
 
 def user_file() -> Path:
-    return platformdirs.user_config_path("whose") / "settings.toml"
+    return _absolute(os.environ.get("XDG_CONFIG_HOME") or "~/.config") / "whose/settings.toml"
+
+
+def _default_home() -> str:
+    import platformdirs
+
+    return str(platformdirs.user_data_path("whose") / "home")
 
 
 def _found(named: str | os.PathLike[str] | None) -> Path | None:

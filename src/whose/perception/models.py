@@ -53,7 +53,8 @@ class Models:
         """None for a model of the user's own."""
         name = getattr(self, role)
         if self.folder and isinstance(name, str) and Path(name).is_relative_to(self.folder):
-            return str(Path(name).relative_to(self.folder))
+            inner = str(Path(name).relative_to(self.folder))
+            return inner if _HUB_NAME.fullmatch(inner) else None
         return name if is_on_the_hub(name) else None
 
 

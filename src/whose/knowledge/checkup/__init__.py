@@ -1,5 +1,6 @@
 """What `whose doctor` finds. It changes and downloads nothing, and contacts only what the settings name."""
 
+import shlex
 from collections.abc import Callable
 from functools import partial
 
@@ -30,5 +31,5 @@ def _file(settings: Settings) -> Finding:
         return Finding("settings", "note", "there is no file", f"for cameras and servers, write {user_file()}")
     if settings.has_secrets and settings.file.stat().st_mode & 0o004:
         say = f"{settings.file} holds a password, and every user can read it"
-        return Finding("settings", "note", say, f"run: chmod o-r {settings.file}")
+        return Finding("settings", "note", say, f"run: chmod o-r {shlex.quote(str(settings.file))}")
     return Finding("settings", "ok", str(settings.file))

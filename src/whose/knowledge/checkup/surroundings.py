@@ -11,6 +11,7 @@ from whose.knowledge.checkup.servers import is_served
 from whose.knowledge.extras import needing_vision
 from whose.knowledge.settings import Settings
 from whose.ontology.installing import is_installed
+from whose.ontology.layout import Layout
 from whose.query.wording import counted, listing
 
 
@@ -19,6 +20,8 @@ def places(settings: Settings) -> Iterator[Finding]:
         return
     from whose.adapters import floor_plans, outlines
 
+    if given.radius is not None and given.reach is not None:
+        Layout(radius=given.radius, reach=given.reach)  # One alone is judged beside the home's other.
     if given.floor_plan:
         doors = floor_plans.read(given.floor_plan)
         rooms = {*doors, *(room for each in doors.values() for room in each)}

@@ -6,50 +6,28 @@ from typing import Any
 
 import click
 
-from whose.interfaces import (
-    display,
-    foreseeing,
-    locating,
-    overruling,
-    page,
-    planning,
-    privacy,
-    reading,
-    seeing,
-    serving,
-    setting_up,
-    talking,
-)
-from whose.interfaces.ros.command import ros
+from whose.interfaces import display
 from whose.interfaces.terminal import Commands, knowledge_base, progress_bar, show
 from whose.ontology.written_times import DATE_ORDERS
 
+_MODULES = (
+    *("talking", "planning", "reading", "foreseeing", "locating", "seeing", "overruling", "privacy"),
+    *("page", "serving", "setting_up", "ros.command"),
+)
+"""With the other commands. Those that a robot runs often are first, as the rest are then not loaded."""
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+
+@click.group(
+    cls=Commands,
+    more=[f"whose.interfaces.{module}" for module in _MODULES],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="whose")
 def main() -> None:
     """Learn who owns what by watching, and turn "take my cup" into a goal for a robot.
 
     Start with: whose demo
     """
-
-
-for module in (
-    page,
-    seeing,
-    locating,
-    talking,
-    foreseeing,
-    planning,
-    overruling,
-    privacy,
-    reading,
-    serving,
-    setting_up,
-):
-    for command in module.commands.commands.values():
-        main.add_command(command)
-main.add_command(ros)
 
 
 @main.command()

@@ -11,7 +11,6 @@ from itertools import chain
 from typing import IO, TYPE_CHECKING, Any
 
 from whose.adapters import files
-from whose.adapters.logs import Log, read_log
 from whose.errors import UnreachableError
 from whose.knowledge.cameras import Camera, Focus, Wishes
 from whose.knowledge.conversing import Conversing
@@ -52,6 +51,7 @@ from whose.query import wording
 from whose.store.sandbox.jobs import Sparql
 
 if TYPE_CHECKING:
+    from whose.adapters.logs import Log
     from whose.adapters.photos import Photo
     from whose.adapters.sources import Watchable
     from whose.knowledge.watching import Watching
@@ -118,7 +118,7 @@ class KnowledgeBase(Conversing, Correcting, Foreseeing, Guarding, Mapped, Pictur
 
     def ingest(
         self,
-        *logs: Log,
+        *logs: "Log",
         dates: DateOrder | None = None,
         zone: str | None = None,
         person: str | None = None,
@@ -129,6 +129,8 @@ class KnowledgeBase(Conversing, Correcting, Foreseeing, Guarding, Mapped, Pictur
         `dates` says how to read `02/03/2026` if a log does not show it, and `zone` where its local times are.
         `person` is whose the rows are that name neither a person nor an item.
         """
+        from whose.adapters.logs import read_log
+
         sightings = chain.from_iterable(read_log(log, dates=dates, zone=zone, person=person) for log in logs)
         added = self._intake.record(sightings, progress)
         with suppress(UnreachableError):

@@ -4,8 +4,6 @@ import os
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
-from whose.ontology.installing import missing_extra
-
 
 def needing_vision() -> AbstractContextManager[None]:
     return needing("vision")
@@ -33,6 +31,8 @@ def needing(extra: str) -> Iterator[None]:
     try:
         yield
     except ImportError as error:
+        from whose.ontology.installing import missing_extra
+
         raise missing_extra(extra, error) from error
 
 

@@ -18,9 +18,9 @@ READABLE_FORMATS = range(1, FORMAT + 1)
 SCRATCH = "scratch"
 RESTORED = "restored"
 SERVER_FILE = "server.json"
+LOCK = "lock"
 
 _MARKER = "whose.json"
-_LOCK = "lock"
 _ADDRESS = "service.json"
 _SPARE_ROOM = 32_000_000
 """Bytes that no new knowledge may take, so that what is there can still be learned from and read."""
@@ -37,7 +37,7 @@ class Folder:
     def __init__(self, path: Path, *, create: bool = False) -> None:
         self.path = path
         self._marker, self._address = path / _MARKER, path / _ADDRESS
-        self._lock = filelock.FileLock(path / _LOCK, thread_local=False)
+        self._lock = filelock.FileLock(path / LOCK, thread_local=False)
         with self._reporting_failures():
             if not self._marker.exists():
                 self._prepare(create)
@@ -76,10 +76,10 @@ class Folder:
 
     def _prepare(self, create: bool) -> None:
         folder = self.path
-        if not create and not (folder / _LOCK).exists():
+        if not create and not (folder / LOCK).exists():
             raise no_knowledge_base(folder)
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        strangers = {entry.name for entry in folder.iterdir()} - {_LOCK, f"{_MARKER}.draft"}
+        strangers = {entry.name for entry in folder.iterdir()} - {LOCK, f"{_MARKER}.draft"}
         if strangers and not self._marker.exists():
             raise StoreError(f"{folder} holds other files; choose a new or empty folder for the knowledge base")
         folder.chmod(0o700)

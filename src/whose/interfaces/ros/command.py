@@ -8,8 +8,10 @@ import click
 from whose.errors import ModelError
 from whose.interfaces.terminal import shared_knowledge_base
 
+commands = click.Group()
 
-@click.command(context_settings={"ignore_unknown_options": True})
+
+@commands.command(context_settings={"ignore_unknown_options": True})
 @click.argument("arguments", metavar="[--ros-args ...]", nargs=-1, type=click.UNPROCESSED)
 def ros(arguments: tuple[str, ...]) -> None:
     """Run as a ROS 2 node, which watches the robot's camera and turns heard text into goals, until Ctrl-C.

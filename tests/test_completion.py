@@ -10,6 +10,7 @@ from contextlib import contextmanager
 import pytest
 
 import whose
+from whose.store.glimpse import held_still
 
 from commands import command
 from support import ROOT, WHOSE, lacking, run
@@ -29,12 +30,12 @@ def folder(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
-def offered(typed, *, here=True):
+def offered(typed):
     asking = {"_WHOSE_COMPLETE": "bash_complete", "COMP_TYPED": f"whose {typed}", "COMP_PART": typed.rpartition(" ")[2]}
     with pytest.MonkeyPatch.context() as patch:
         for name, value in asking.items():
             patch.setenv(name, value)
-        done = command() if here else run()
+        done = command()
     assert done.stderr == ""
     return [line.partition(",")[2] for line in done.stdout.split("\n") if line.startswith("plain")]
 
@@ -99,6 +100,7 @@ def test_fish_completes_names():
         ("rename b", ["bedroom", "bob"]),
         ("plan --from k", ["kitchen"]),
         ("forget b", ["bob"]),
+        ("whereabouts a", ["ann"]),
         ("grant ", []),
         ("models fetch vi", ["vision"]),
         ("doctor --set", ["--settings"]),
@@ -116,10 +118,16 @@ def test_each_word_gets_its_own_kind_of_names_and_nothing_is_written(tmp_path, t
     assert files() == before
 
 
+def test_no_writer_comes_in_while_the_names_are_read(folder):
+    with held_still(folder) as is_still, pytest.raises(whose.StoreError, match="open in another program"):
+        whose.KnowledgeBase(folder, wait=0)
+    assert is_still
+
+
 def test_a_home_that_is_open_is_asked_through_its_service_and_else_not_waited_for(folder):
     with whose.KnowledgeBase(folder) as kb:
-        assert offered("why cup", here=False) == []
+        assert offered("why cup") == []
         with whose.Service(kb):
             kb.forget("cup-2")
             kb.owners()
-            assert offered("why cup", here=False) == ["cup-1"]
+            assert offered("why cup") == ["cup-1"]

@@ -65,7 +65,9 @@ def in_a_clone(tmp_path, monkeypatch, nobodys_home):
 
 @pytest.fixture
 def documented_home(home):
-    """With the example log, and the sightings that the page on logs shows."""
+    """With the example logs, the sightings that the page on logs shows, and a word that was taught."""
+    home.ingest("examples/routine.csv")
+    home.ask("cup-1 is the stripy one", speaker="ann")
     home.ingest(*(io.StringIO(text) for language, text in blocks(ROOT / "docs/logs.md") if language == "json"))
     return home
 
@@ -206,11 +208,11 @@ def test_any_other_block_is_output_or_comes_from_an_example_file(page):
     assert [text for text in others if not any(text in file for file in shipped)] == []
 
 
-def test_documented_sentences_are_understood():
+def test_documented_sentences_are_understood(home):
     table = (ROOT / "docs/talking.md").read_text().split("## What you can say")[1].split("\n\n")[1]
     sentences = [each for row in table.splitlines()[2:] for each in row.split("|")[2].split("·")]
     assert len(sentences) > 10
-    assert [each for each in sentences if not parse(each)] == []
+    assert [each for each in sentences if not parse(each) and home.ask(each).status == "unsupported"] == []
 
 
 @pytest.mark.parametrize("name", COMMANDS)

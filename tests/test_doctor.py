@@ -9,7 +9,7 @@ from whose.knowledge.checkup import findings
 
 import servers
 from commands import command
-from support import ROOT, run
+from support import ROOT
 
 SECRET = "hunter2"
 
@@ -22,13 +22,13 @@ def no_models(monkeypatch):
 
 @pytest.fixture
 def doctor(tmp_path):
-    def findings_about(part, settings="", by=command):
+    def findings_about(part, settings=""):
         (file := tmp_path / "settings.toml").write_text(settings)
         file.chmod(0o644)
-        done = by("doctor", "--settings", file, "--json")
+        done = command("doctor", "--settings", file, "--json")
         report = json.loads(done.stdout)
         assert report["ok"] == all(each["status"] != "problem" for each in report["findings"])
-        assert (done.exit_code if by is command else done.returncode) == (0 if report["ok"] else 1)
+        assert done.exit_code == (0 if report["ok"] else 1)
         assert SECRET not in done.stdout + done.stderr
         assert all(each["next"] for each in report["findings"] if each["status"] != "ok")
         (finding,) = [each for each in report["findings"] if each["part"] == part]
@@ -58,15 +58,25 @@ def test_a_home_is_read_without_a_change(doctor, tmp_path):
     before = files()
     assert "with 2 people and 4 items" in doctor("home", "home.db = 'home'")
     assert files() == before
+    (tmp_path / "home/graph/CURRENT").write_text("damaged")
+    assert doctor("home", "home.db = 'home'").endswith("restore a backup")
     (tmp_path / "home/whose.json").write_text('{"format": 99}')
     assert doctor("home", "home.db = 'home'").endswith("upgrade whose")
     assert "holds other files" in doctor("home", "home.db = '.'")
     assert "cannot write in" in doctor("home", "home.db = 'settings.toml/home'")
 
 
+def test_an_address_that_a_crash_left_is_not_taken_for_a_service(doctor, tmp_path):
+    command("--db", tmp_path / "home", "observe", "ann", "cup-1")
+    with socket.create_server(("127.0.0.1", 0)) as stranger:
+        port = stranger.getsockname()[1]
+        (tmp_path / "home/service.json").write_text(json.dumps({"url": f"http://127.0.0.1:{port}", "token": SECRET}))
+        assert "cannot listen" in doctor("service", f"home.db = 'home'\nservice.port = {port}")
+
+
 def test_a_served_home_its_port_and_a_robots_token(doctor, home):
     with whose.Service(home) as service:
-        assert f"4 items, served on {service.url}" in doctor("home", "home.db = 'home'", by=run)
+        assert f"4 items, served on {service.url}" in doctor("home", "home.db = 'home'")
         port = service.url.rpartition(":")[2]
         assert "cannot listen" in doctor("service", f"service.port = {port}")
         assert "knows 2 people" in doctor("home", f"home = {{ db = '{service.url}', token = '{service.token}' }}")
@@ -107,5 +117,6 @@ def test_the_places(doctor, tmp_path):
     assert "has 6 rooms" in doctor("places", f"places.floor_plan = '{ROOT}/examples/flat.txt'")
     assert doctor("places", f"places.outlines = '{ROOT}/examples/outlines.txt'").startswith("ok")
     assert doctor("places", "places.map = 'none.yaml'").startswith("problem")
+    assert doctor("places", "places = { radius = 30, reach = 85 }").startswith("problem")
     (tmp_path / "flat.txt").write_text("hall kitchen")
     assert "flat.txt, line 1" in doctor("places", "places.floor_plan = 'flat.txt'")

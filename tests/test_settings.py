@@ -195,6 +195,17 @@ def test_commands_use_the_files_home_and_floor_plan(write, tmp_path):
     assert "no knowledge base" in command("--settings", file, "--db", tmp_path / "other", "owners").stderr
 
 
+def test_a_floor_plan_that_is_gone_stops_only_a_home_that_never_got_it(write):
+    file = write('home.db = "home"\nplaces.floor_plan = "flat.txt"')
+    assert "Error: cannot use the settings' [places]" in command("--settings", file, "observe", "ann", "cup").stderr
+    plan = write("hall: kitchen", "robot/flat.txt")
+    rooms = command_json("--settings", file, "rooms")
+    plan.unlink()
+    paused = command("--settings", file, "pause")
+    assert (paused.exit_code, "keeps its places" in paused.stderr) == (0, True)
+    assert command_json("--settings", file, "rooms") == rooms
+
+
 def test_a_layout_is_given_again_when_its_picture_changes_and_else_costs_no_numpy(write, tmp_path):
     def first_cell():
         with whose.Settings(file).open(create=True) as kb, kb._turn(learned=False) as home:
@@ -237,6 +248,15 @@ def test_a_commands_own_parameter_may_be_called_like_a_shared_option():
 
 def test_watch_needs_a_source_or_cameras():
     assert "list the cameras" in command("watch").stderr
+
+
+def test_a_cold_ask_loads_no_other_command_no_log_reader_and_nothing_for_a_settings_file(tmp_path):
+    command_json("--db", tmp_path / "home", "ingest", EXAMPLE)
+    program = "import sys; from whose.interfaces.cli import main; main(standalone_mode=False); print(*sys.modules)"
+    said = run("-c", program, "--db", tmp_path / "home", "ask", "take my cup", "--as", "ann", program=sys.executable)
+    assert "goal: take cup-1" in said.stdout
+    needless = {"whose.interfaces.seeing", "whose.adapters.logs", "whose.adapters.settings_file", "platformdirs"}
+    assert needless.isdisjoint(said.stdout.split())
 
 
 def test_reading_a_file_with_calibrated_cameras_loads_no_numpy():

@@ -6,6 +6,8 @@ import re
 from contextlib import ExitStack
 from unittest import mock
 
+import numpy as np
+
 import whose
 
 _NEED_A_DEVICE_OR_A_FILE = {
@@ -13,12 +15,18 @@ _NEED_A_DEVICE_OR_A_FILE = {
     whose: ("see", "speak"),
 }
 """Calls to these are checked against their signatures, and not made."""
+_THE_READERS_OWN = {
+    "my_camera": mock.Mock(),
+    "rgb": np.zeros((48, 64, 3), np.uint8),
+    "millimetres": np.full((48, 64), 1000, np.uint16),
+    "text": "take my cup",
+}
 _RESULT = re.compile(r"print\(.*\)  # ((?:[-\d\[({'\"]|None|True|False).*)")
 
 
 def run(examples, kb):
     """Those of a page share their names. A comment after `print` that begins like a value must be what it prints."""
-    names = {"whose": whose, "kb": kb, "my_camera": mock.Mock()}
+    names = {"whose": whose, "kb": kb, **_THE_READERS_OWN}
     with ExitStack() as patches:
         for owner, methods in _NEED_A_DEVICE_OR_A_FILE.items():
             for method in methods:

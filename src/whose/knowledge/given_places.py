@@ -1,5 +1,6 @@
 """The floor plan and the layout that the settings name. A home gets them once, and again whenever they change."""
 
+import logging
 import re
 import zlib
 from contextlib import suppress
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from whose.adapters import files
+from whose.errors import InputError, ModelError
 from whose.knowledge.operations import Front, operation
 
 if TYPE_CHECKING:
@@ -15,6 +17,8 @@ if TYPE_CHECKING:
 
 _SETTING = "givenPlaces"
 _PICTURE = re.compile(r"""\bimage["']?\s*:\s*["']?([^"'#,}\r\n]*)""")
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -28,13 +32,22 @@ class GivenPlaces:
     def give_to(self, kb: "KnowledgeBase") -> None:
         """Reading a map takes longer than a whole `ask`, so the home notes what it got."""
         receipts = Receipts(kb._link)
-        if (checksum := self._checksum()) == receipts.places_given():
-            return
+        noted = receipts.places_given()
+        try:
+            if (checksum := self._checksum()) != noted:
+                self._set_in(kb)
+                receipts.note_places_given(checksum)
+        except (InputError, ModelError) as error:
+            if noted is None:
+                raise type(error)(f"cannot use the settings' [places]: {error}") from None
+            # A file that was moved must not stand in the way of a pause or a "stop".
+            _log.warning("The home keeps its places, as the settings' [places] cannot be used: %s.", error)
+
+    def _set_in(self, kb: "KnowledgeBase") -> None:
         if self.floor_plan:
             kb.set_rooms(self.floor_plan)
         if any(each is not None for each in (self.outlines, self.map, self.radius, self.reach)):
             kb.set_layout(self.outlines, map=self.map, radius=self.radius, reach=self.reach)
-        receipts.note_places_given(checksum)
 
     def _checksum(self) -> int:
         floor_plan, outlines, map = (

@@ -5,26 +5,25 @@ from pathlib import Path
 
 from whose.knowledge.registry import Roll
 from whose.ontology.documents import from_json
-from whose.ontology.names import KINDS, Kind
-from whose.store import glimpse
-from whose.store.folder import SERVER_FILE, Address, Folder, check_format
-
-Names = dict[Kind, list[str]]
+from whose.store.folder import Address, Folder, check_format, is_a_store
+from whose.store.glimpse import Names, held_still, names_in
 
 
 def names_at_hand(folder: Path, patience: float) -> Names | None:
-    """From its service or its files. None if they cannot be had so. It raises an OSError if that fails."""
+    """From its service or its files. None if they cannot be had so."""
     if address := service_of(folder):
         return names_from(*address, patience)
     check_format(folder)
-    if glimpse.is_open_elsewhere(folder) or (folder / SERVER_FILE).exists():
-        return None
-    return {kind: glimpse.names_in(folder, kind) for kind in KINDS}
+    with held_still(folder) as is_still:
+        return names_in(folder) if is_still else None
 
 
 def service_of(folder: Path) -> Address | None:
     """A crash leaves an address behind, and another program may have that port by now. The lock tells."""
-    return Folder(folder).address() if glimpse.is_open_elsewhere(folder) else None
+    if not is_a_store(folder):
+        return None
+    with held_still(folder) as is_still:
+        return None if is_still else Folder(folder).address()
 
 
 def names_from(url: str, token: str | None, patience: float) -> Names:

@@ -13,7 +13,8 @@ from whose.knowledge.checkup.findings import PATIENCE_SECONDS, Finding
 from whose.knowledge.settings import Settings
 from whose.ontology.installing import is_installed
 from whose.query.wording import counted
-from whose.store.folder import SERVER_FILE, Folder, check_room, is_a_store
+from whose.store.folder import SERVER_FILE, check_room, is_a_store
+from whose.store.glimpse import Names
 
 
 def home(settings: Settings) -> Iterator[Finding]:
@@ -76,11 +77,10 @@ def neo4j(settings: Settings) -> Iterator[Finding]:
 
 
 def is_served(settings: Settings) -> bool:
-    folder = settings.folder
-    return bool(folder and is_a_store(folder) and Folder(folder).address())
+    return bool(settings.folder and glimpse.service_of(settings.folder))
 
 
-def _census(names: glimpse.Names) -> str:
+def _census(names: Names) -> str:
     people = "1 person" if len(names["person"]) == 1 else f"{len(names['person'])} people"
     return f"{people} and {counted(len(names['item']), 'item')}"
 

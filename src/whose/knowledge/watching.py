@@ -21,7 +21,6 @@ from whose.knowledge.registry import Registry
 from whose.knowledge.screen import Screen
 from whose.knowledge.snapping import Snapping
 from whose.knowledge.stopping import Stopping
-from whose.ontology.stays import Subject
 from whose.ontology.times import Time, milliseconds
 from whose.ontology.values import Sighting, Watched, optional_name
 from whose.perception.appearance import load_embedder
@@ -84,7 +83,7 @@ class Watching:
     def _record(self, seen: list[Sighting], known: KnownLooks, wishes: Wishes) -> int:
         sightings = [
             each._replace(person=known.name_of(each.person), item=known.name_of(each.item, "item"), sensor=_SENSOR)
-            for each in self._without_old_news(seen)
+            for each in seen
         ]
         with suppress(UnreachableError):
             known.save()
@@ -96,18 +95,6 @@ class Watching:
             for sighting in sorted(sightings, key=lambda each: each.time):
                 wishes.on_sighting(sighting)
         return added.episodes
-
-    def _without_old_news(self, seen: list[Sighting]) -> list[Sighting]:
-        """One seen alone counts only if it is the newest. Or a recording would add what was not yet known at first."""
-        alone = {
-            each: Subject("item", each.item) if each.item else Subject("person", each.person)
-            for each in seen
-            if not (each.person and each.item)
-        }
-        with suppress(UnreachableError):
-            last_seen = dict(zip(alone, self._registry.last_seen([*alone.values()]) if alone else (), strict=True))
-            return [each for each in seen if each.time > last_seen.get(each, -1)]
-        return seen
 
 
 def _keep_watch(lookouts: dict[Source, Lookout], news: News, wishes: Wishes) -> None:

@@ -9,7 +9,9 @@ from whose.perception.evidence import Evidence
 from whose.perception.sites import Site
 from whose.perception.tracks import Glimpse, PersonTrack, ThingTrack
 
-_AGAIN_AFTER, _AT_THE_END_AFTER = 5 * MINUTE, 10 * SECOND
+_AGAIN_AFTER = 4 * MINUTE
+"""With the wait for a report, that is within the five minutes by which sightings join into one stay."""
+_AT_THE_END_AFTER = 10 * SECOND
 _FEWEST_LOOKS_BESIDE_SOMEBODY = 2
 
 Viewing = Callable[[], list[Glimpse]]

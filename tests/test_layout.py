@@ -13,7 +13,7 @@ import whose
 from whose.adapters import outlines
 from whose.ontology.layout import Layout
 from whose.ontology.space import Location
-from whose.ontology.times import milliseconds
+from whose.ontology.times import milliseconds, now
 from whose.ontology.values import Sighting
 from whose.reasoning.approaching import approach
 
@@ -48,8 +48,9 @@ def kb(tmp_path):
         yield opened
 
 
-def seen(kb, place, location, person="", **later):
-    kb._intake.record([Sighting(milliseconds(at(**later)), person, "cup-1", "cup", place=place, location=location)])
+def seen(kb, place, location, person="", time=None, **later):
+    time = time or milliseconds(at(**later))
+    kb._intake.record([Sighting(time, person, "cup-1", "cup", place=place, location=location)])
 
 
 def wanted(kb):
@@ -92,6 +93,11 @@ def test_an_outline_as_people_type_it(tmp_path, line):
 def test_a_slip_in_an_outline_is_named(tmp_path, line, cause):
     with pytest.raises(whose.InputError, match=cause):
         outlines.read(written(tmp_path, f"# The flat\n{line}"))
+
+
+def test_a_slip_in_json_makes_no_room_of_a_table(tmp_path):
+    with pytest.raises(whose.InputError, match="hight"):
+        outlines.read(written(tmp_path, '[{"name": "table", "corners": [[1, 0], [2, 2]], "hight": 0.75}]'))
 
 
 def test_any_text_gives_outlines_or_a_message(tmp_path):
@@ -194,11 +200,17 @@ def test_a_goal_has_the_surface_and_the_pose_under_todays_names(kb):
 
 def test_a_goal_follows_its_item_and_never_keeps_an_old_position(kb):
     (number,) = kb.ask("bring me my cup", speaker="ann").goal_ids
-    seen(kb, "study", Location("desk", (9, 7.4, 0.8), (8, 6)), hours=1)
+    seen(kb, "study", Location("desk", (9, 7.4, 0.8), (8, 6)), time=now() - 1000)
     goal = kb.claim("tiago").goals[0].goal
     assert (goal.from_, goal.surface, goal.position) == ("study", "desk", (9, 7.4, 0.8))
     assert kb.report(number, "not-there", robot="tiago", place="study").goal.position is None
     assert wanted(kb).pose is None
+
+
+def test_a_claimed_goal_starts_where_the_speaker_said_and_not_at_an_older_sighting(kb):
+    (goal,) = kb.ask("bring me my cup from the study", speaker="ann").goals
+    assert (goal.from_, goal.pose) == ("study", None)
+    assert kb.claim("tiago").goals[0].goal == goal
 
 
 @pytest.mark.parametrize("news", [("kitchen", None), ("", Location())], ids=["by a camera on no map", "while lost"])
@@ -219,6 +231,16 @@ def test_the_layout_outlasts_a_forget_and_a_restore_and_a_bad_one_changes_nothin
     assert kb.clear_layout() == whose.LayoutState([], None, 0.3, 0.85)
     kb.restore(tmp_path / "home.zip")
     assert kb.layout() == before
+
+
+def test_a_layout_is_kept_on_a_server(maps, oxigraph, tmp_path):
+    address = oxigraph.new_home()
+    with whose.KnowledgeBase(tmp_path / "on a server", create=True, store=address) as first:
+        before = first.set_layout(OUTLINES, map=MAP)
+        seen(first, "kitchen", ON_THE_TABLE, person="ann")
+    with whose.KnowledgeBase(tmp_path / "elsewhere", store=address) as second:
+        assert second.layout() == before
+        assert second.ask("take cup-1", speaker="ann").goals[0].pose == whose.Pose(1.7, 2.15, -1.571)
 
 
 def test_the_command_takes_back_what_it_prints_and_a_cold_ask_loads_no_numpy(kb, maps, tmp_path):

@@ -20,6 +20,14 @@ _CORNER = re.compile(r"\(([^()]*)\)")
 _BETWEEN_CORNERS = re.compile(r"(?:[\s,;()\"']|to)*", re.IGNORECASE)
 
 
+class _Written(msgspec.Struct, forbid_unknown_fields=True):
+    """Or a slip in `height` would make a room of a table."""
+
+    name: str
+    corners: list[tuple[float, float]]
+    height: float | None = None
+
+
 def read(path: str | os.PathLike[str]) -> list[Outline]:
     with files.opened(path) as file:
         if len(content := file.read(_LARGEST_FILE + 1)) > _LARGEST_FILE:
@@ -34,7 +42,8 @@ def _in_json(text: str, path: object) -> list[Outline]:
     """A list, or what `whose --json layout` prints."""
     try:
         found = msgspec.json.decode(text)
-        return msgspec.convert(found.get("outlines") if isinstance(found, dict) else found, list[Outline])
+        written = msgspec.convert(found.get("outlines") if isinstance(found, dict) else found, list[_Written])
+        return [Outline(each.name, each.corners, each.height) for each in written]
     except (msgspec.DecodeError, RecursionError) as error:
         example = '[{"name": "kitchen", "corners": [[0, 0], [4, 3]]}]'
         raise InputError(f"{path} is no list of outlines ({error}); write it like {example}") from None

@@ -46,14 +46,22 @@ class Bearings:
 
     def forbids(self, vantage: Vantage, time: Milliseconds) -> str | None:
         """Why it may not look at all."""
-        if reason := self._news.privacy.forbids(vantage.place, time):
+        if (privacy := self._news.privacy).forbids_nothing:
+            return None
+        if reason := privacy.forbids(vantage.place, time):
             return reason
-        if vantage.is_lost and closed_places(self._news.privacy, time):
+        if vantage.is_lost and closed_places(privacy, time):
             return "it is lost, and may be in a private place"
-        if vantage.calibration and (unmapped := self._closed_without_outline(vantage.layout, time)):
-            if not vantage.place:
-                return f"it may be in {unmapped[0]}, which is private and has no outline (see `whose layout`)"
-            self._warn(f"{unmapped[0]} is private but has no outline, so {self._name} may see into it through a door.")
+        if not vantage.calibration:
+            return None
+        # An alcove may be outlined within a private room, and the veil works only from outside that.
+        for room in vantage.layout.rooms_around(vantage.calibration.position[:2]):
+            if reason := privacy.forbids(room.name, time):
+                return reason
+        for names in self._closed_without_outline(vantage.layout, time):
+            if not vantage.place or as_words(self._place) in names:
+                return f"it may be in {names[0]}, which is private and has no outline (see `whose layout`)"
+            self._warn(f"{names[0]} is private but has no outline, so {self._name} may see into it through a door.")
         return None
 
     def veiled(self, frame: Frame, vantage: Vantage) -> Frame:
@@ -68,9 +76,9 @@ class Bearings:
         image, depth = self._veil.over(frame.image, frame.depth, vantage.calibration)
         return frame._replace(image=image, depth=depth)
 
-    def _closed_without_outline(self, layout: Layout, time: Milliseconds) -> list[str]:
+    def _closed_without_outline(self, layout: Layout, time: Milliseconds) -> list[tuple[str, ...]]:
         outlined = {as_words(room.name) for room in layout.rooms}
-        return [names[0] for names in closed_places(self._news.privacy, time) if outlined.isdisjoint(names)]
+        return [names for names in closed_places(self._news.privacy, time) if outlined.isdisjoint(names)]
 
     def _warn(self, message: str) -> None:
         if message not in self._said:

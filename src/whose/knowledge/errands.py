@@ -14,7 +14,7 @@ from whose.ontology.statements import HouseRule
 from whose.ontology.times import Milliseconds, now
 from whose.ontology.values import Goal, GoalState, required_name
 from whose.query import progress
-from whose.query.approaches import approach_to
+from whose.query.approaches import with_approach
 from whose.query.rules import Rules
 from whose.reasoning.whereabouts import whereabouts
 from whose.store.directory import Entity
@@ -97,7 +97,8 @@ class Errands:
         person, carrier = name("person", job.person), self.carrier_of(job.item)
         to = person or name("place", job.place)
         goal = Goal(job.action, name("item", job.item), name("place", job.source), to, job.spot)
-        goal = self._with_approach(goal, job)
+        if job.is_unfinished and job.item and (item := self._directory.find("item", job.item)):
+            goal = with_approach(self._store, item.id, goal, job.given)
         look_in = [] if carrier else places(self.search.for_item, job.item)
         errand = Errand(
             job.number,
@@ -113,12 +114,6 @@ class Errands:
             places(self.search.for_person, job.person),
         )
         return replace(errand, say=progress.said(errand, None if job.state == "expired" else job.progress.cause))
-
-    def _with_approach(self, goal: Goal, job: Job) -> Goal:
-        """As things stand now: the item may have been seen elsewhere since the goal was given."""
-        item = self._directory.find("item", job.item) if job.item and job.is_unfinished else None
-        approach = item and approach_to(self._store, item.id)
-        return approach.added_to(goal) if approach else goal
 
     def _enlisted(self, robot: str) -> str:
         robot = required_name(robot, "robot")

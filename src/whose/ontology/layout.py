@@ -141,8 +141,12 @@ class Layout:
 
     def room_at(self, at: OnTheFloor) -> str:
         """Empty outside all rooms. Of a room within another, the smaller."""
-        rooms = ((each.distance_to(at), each.area, each.name) for each in self.rooms)
+        rooms = ((each.distance_to(at), each.area, each.name) for each in self._rooms_near(at))
         return min((each for each in rooms if each[0] <= _THRESHOLD), default=(0, 0, ""))[2]
+
+    def rooms_around(self, at: OnTheFloor) -> list[Outline]:
+        """There are several where one lies within another."""
+        return [each for each in self._rooms_near(at) if each.contains(at)]
 
     def surface_at(self, foot: Point, *, is_held: bool = False) -> str:
         """What a thing is on or in, by its lowest point. Empty if it is in the air, or on furniture with no outline."""
@@ -156,6 +160,19 @@ class Layout:
         if is_held:
             return ""
         return FLOOR if z <= _UNEVEN else next((name for _, gap, name in below_the_top if not gap), "")
+
+    def _rooms_near(self, at: OnTheFloor) -> list[Outline]:
+        """By their bounding boxes. A camera with no depth asks this at each step along a line of sight."""
+        x, y = at
+        return [room for room, (x1, x2), (y1, y2) in self._bounds if x1 <= x <= x2 and y1 <= y <= y2]
+
+    @cached_property
+    def _bounds(self) -> list[tuple[Outline, tuple[float, float], tuple[float, float]]]:
+        def span(room: Outline, axis: int) -> tuple[float, float]:
+            values = [corner[axis] for corner in room.corners]
+            return min(values) - _THRESHOLD, max(values) + _THRESHOLD
+
+        return [(room, span(room, 0), span(room, 1)) for room in self.rooms]
 
 
 def _edges(corners: Sequence[OnTheFloor]) -> Iterator[tuple[OnTheFloor, OnTheFloor]]:

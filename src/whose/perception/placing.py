@@ -115,8 +115,10 @@ class Vantage:
         return float(self.calibration.intrinsics[1, 1])
 
     def _site_at(self, point: Point, surface: str = "") -> Site:
-        place = self.layout.room_at(point[:2]) if self.layout.rooms else self.place
-        return Site(place, Location(surface, point, self._camera), self.place)
+        return Site(self._place_at(point[:2]), Location(surface, point, self._camera), self.place)
+
+    def _place_at(self, at: OnTheFloor) -> str:
+        return self.layout.room_at(at) if self.layout.rooms else self.place
 
     def _site_along(self, pixel: Floats, span: _Span) -> Site:
         """With no depth: the room, if all that it can be so far away is in one."""
@@ -141,7 +143,7 @@ class Vantage:
         """Step by step, until the line of sight meets the floor, the ceiling or a wall."""
         steps, rooms = np.arange(_STEP, min(furthest, _FURTHEST), _STEP), list[tuple[float, str]]()
         for metres, (x, y, z) in zip(steps.tolist(), self._along(pixel, steps).tolist(), strict=True):
-            room = self.layout.room_at((x, y))
+            room = self._place_at((x, y))
             is_leaving = room != (rooms[-1][1] if rooms else self.place)
             heading = math.atan2(y - self._camera[1], x - self._camera[0])
             if not 0 <= z <= CEILING or (is_leaving and not (room and is_open(self.layout, (x, y), heading))):

@@ -4,12 +4,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from whose.ontology.space import Location, Point, Pose
+from whose.ontology.times import LATEST, MINUTE, Milliseconds
 from whose.ontology.values import Goal
 from whose.query import wording
 from whose.store import locations, rdf
 from whose.store.store import Store
 
 _TIMES = ("lastSeenAt", "lastSeenAloneAt", "placedAt")
+_REPORTED_WITHIN = MINUTE
 
 
 class Approach(NamedTuple):
@@ -19,9 +21,7 @@ class Approach(NamedTuple):
     surface: str | None
     position: Point | None
     pose: Pose | None
-
-    def added_to(self, goal: Goal) -> Goal:
-        return replace(goal, from_=self.place, surface=self.surface, position=self.position, pose=self.pose)
+    seen_at: Milliseconds
 
 
 def approach_to(store: Store, item: str) -> Approach | None:
@@ -29,9 +29,12 @@ def approach_to(store: Store, item: str) -> Approach | None:
     return store.remembered((__name__, item), lambda: _worked_out(store, item))
 
 
-def with_approach(store: Store, item: str, goal: Goal) -> Goal:
-    approach = approach_to(store, item)
-    return approach.added_to(goal) if approach and approach.place in (goal.from_, None) else goal
+def with_approach(store: Store, item: str, goal: Goal, given: Milliseconds = LATEST) -> Goal:
+    """A goal that starts elsewhere, by somebody's word or a guess, yields only to news from after it was `given`."""
+    seen = approach_to(store, item)
+    if not (seen and (seen.place in (goal.from_, None) or seen.seen_at > given - _REPORTED_WITHIN)):
+        return goal
+    return replace(goal, from_=seen.place, surface=seen.surface, position=seen.position, pose=seen.pose)
 
 
 def said_source(goal: Goal) -> str | None:
@@ -46,7 +49,8 @@ def _worked_out(store: Store, item: str) -> Approach | None:
         return None
     held, alone, placed = (rdf.read_date_time(facts[name]) if name in facts else 0 for name in _TIMES)
     place = store.directory.name_of("place", rdf.id_of(facts["lastSeenIn"])) if placed >= max(held, alone) else None
-    return Approach(place, location.surface or None, location.position, _pose(store, location, held >= alone))
+    pose = _pose(store, location, held >= alone)
+    return Approach(place, location.surface or None, location.position, pose, max(held, alone))
 
 
 def _pose(store: Store, location: Location, is_held: bool) -> Pose | None:

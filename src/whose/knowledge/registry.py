@@ -11,8 +11,6 @@ from whose.knowledge.picture_intake import PictureIntake
 from whose.ontology.categories import Definition
 from whose.ontology.names import ALBUMS, KINDS, Album, Kind, tidy_name
 from whose.ontology.privacy import Privacy, Rule
-from whose.ontology.stays import Subject
-from whose.ontology.times import Milliseconds
 
 if TYPE_CHECKING:
     from whose.ontology.layout import Layout
@@ -86,14 +84,6 @@ class Registry(PictureIntake):
 
         with self._turn(learned=False) as home:
             return layouts.read(home.store)
-
-    @operation("reads", public=False, prompt=True)
-    def last_seen(self, subjects: list[Subject]) -> list[Milliseconds]:
-        """For each, or 0."""
-        with self._turn(learned=False) as home:
-            timelines = home.store.timelines
-            found = ((timelines.of_item if kind == "item" else timelines.of_person)(key, 1) for kind, key in subjects)
-            return [max((stay.end for stay in stays), default=0) for stays in found]
 
     @operation("adds", public=False)
     def introduce(self, kind: Kind, name: str, category: str | None = None) -> str:

@@ -43,7 +43,9 @@ def _as_plain(value: Any) -> object:
     if optional := _LEFT_OUT_IF_EMPTY.get(type(value)):
         return {name.rstrip("_"): each for name, each in vars(value).items() if each or name not in optional}
     if is_dataclass(value):
-        return vars(value)
+        found, fields = vars(value), value.__dataclass_fields__
+        # What a cached property has worked out is among its variables too.
+        return found if len(found) == len(fields) else {name: found[name] for name in fields}
     if isinstance(value, date):
         return value.isoformat()
     if isinstance(value, timedelta):

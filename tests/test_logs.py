@@ -150,6 +150,8 @@ LUNCH = Sighting(START, "ann", "", activity="lunch", end=START + HOUR)
         ("start,End (CET),activity\nT,2026-03-02 09:15,lunch", LUNCH),
         ("start,end,activity\n2026-03-02T08:15+01:00,09:15,lunch", LUNCH),
         ("start,end,activity\nT,06:15,lunch", LUNCH._replace(end=START + 23 * HOUR)),
+        ("start,end,activity\nT,24:00,lunch", LUNCH._replace(end=START + 1005 * 60_000)),
+        ("start,end,activity\n2026-03-02T07:15:03Z,7:15,lunch", LUNCH._replace(time=START + 3000, end=START + 3000)),
         ("time,end,activity\nT,-,lunch", LUNCH._replace(end=None)),
         ("time,person,item,end\nT,bob,cup-1,soon", Sighting(START, "bob", "cup-1")),
     ],
@@ -184,14 +186,25 @@ def test_a_mistake_is_not_taken_for_one_seen_alone(content, message):
         read(content.replace("T", "2026-03-02T07:15Z"))
 
 
-def test_a_blank_that_may_be_a_mistake_is_pointed_out(caplog):
-    assert len(read("time,person,item,place\n1772435700,ann,cup,hall\n1772435701,,cup,hall")) == 2
-    assert "seen alone: 1, from line 3" in caplog.text
+@pytest.mark.parametrize(
+    ("content", "warnings"),
+    [
+        ("time,person,item,place\nT,ann,cup,hall\nT,,cup,hall", ["seen alone: 1, from line 3"]),
+        ("time,person,item,place,relation\nT,ann,cup,hall,\nT,,cup,hall,", ["seen alone: 1, from line 3"]),
+        ("time,person,item,place,relation,end\nT,ann,cup,hall,holds,NA\nT,,cup,hall,,T", []),
+        ("start,end,person,item\nT,,ann,cup\nT,T,ann,hat", ["left out the ends of holds"]),
+    ],
+)
+def test_what_may_be_a_mistake_is_pointed_out(caplog, content, warnings):
+    assert len(read(content.replace("T", "1772435700"))) == 2
+    assert all(warning in message for warning, message in zip(warnings, caplog.messages, strict=True))
 
 
-def test_of_two_moves_at_one_time_the_later_row_is_the_later():
-    rows = "".join(f"1772435700,{row}\n" for row in ("cup,b", "cup,B", "hat,a", "cup,a", "cup,b"))
-    assert [each.time - START for each in read("time,item,place\n" + rows)] == [0, 0, 0, 1, 2]
+@pytest.mark.parametrize("way", [1, -1], ids=["oldest first", "newest first"])
+def test_moves_at_one_time_are_in_the_order_of_the_log(way):
+    rows = ["1772435699,cup,c", *(f"1772435700,{row}" for row in ("cup,b", "cup,B", "hat,a", "cup,a", "cup,b"))]
+    moves = sorted((each.time - START, each.place) for each in read("\n".join(["time,item,place", *rows[::way]])))
+    assert moves == [(-1000, "c"), (0, "B"), (0, "a"), (0, "b"), (1, "a"), (2, "b")]
 
 
 @pytest.mark.parametrize(

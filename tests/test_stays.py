@@ -7,6 +7,7 @@ import re
 import socket
 import sqlite3
 from contextlib import closing
+from datetime import datetime, timedelta
 from itertools import count, pairwise
 
 import pytest
@@ -107,6 +108,32 @@ def test_timelines_join_holds_and_stays(kb):
     assert timeline(kb, "of_person", "ann") == [(0, 8, "hall"), (20, 23, "study")]
     assert timeline(kb, "activities", "ann") == [(20, 20, "reading"), (23, 23, "reading"), (30, 50, "lunch")]
     assert timeline(kb, "activities", "ann", (NOON + 40 * MINUTE, NOON + DAY)) == [(30, 50, "lunch")]
+
+
+def test_with_localisation_lost_the_place_is_unknown(kb):
+    seen(kb, [0, 2], person="ann", item="hat", place="kitchen")
+    seen(kb, range(4, 61, 2), person="ann", item="hat")
+    assert timeline(kb, "of_item", "hat") == [(0, 2, "kitchen", "ann"), (2, 60, "", "ann")]
+    seen(kb, range(0, 61, 2), item="cup-1", place="kitchen")
+    seen(kb, range(1, 62, 2), item="cup-1", place=None, sensor="robot")
+    assert timeline(kb, "of_item", "cup-1") == [(0, 60, "kitchen"), (61, 61, "")]
+    assert [kb.whereabouts("cup-1", at=at(minutes=minute)).guessed for minute in (60, 62)] == [False, True]
+
+
+@pytest.mark.parametrize("places", [("attic", "study"), ("study", "attic")])
+@pytest.mark.parametrize("holder", [None, "ann"])
+def test_a_stay_that_ends_gives_way_to_what_begins_then(kb, places, holder):
+    kb.observe(item="cup-1", place=places[0], surface="shelf", time=at(hours=-1), end=at())
+    kb.observe(holder, "cup-1", place=places[1], surface="desk", time=at())
+    assert (believed(kb, "cup-1").placed, believed(kb, "cup-1").location) == ((NOON, places[1]), Location("desk"))
+
+
+def test_a_stay_that_ends_in_the_future_is_pointed_out(kb, caplog):
+    soon = datetime.now().astimezone() + timedelta(hours=2)
+    kb.observe("ann", activity="work", end=soon)
+    assert not caplog.text
+    kb.observe(item="cup-1", place="hall", end=soon)
+    assert "in the future" in caplog.text
 
 
 def test_a_reader_is_told_what_changed_since_it_looked(kb):
@@ -238,6 +265,22 @@ def test_corrections_cut_a_stay_and_can_be_undone(kb):
     assert [each.item for each in kb.owners()] == ["cup-1"]
 
 
+@pytest.mark.parametrize(("when", "left"), [(None, [(0, 21), (21, 41)]), (at(minutes=30), [(0, 21), (41, 60)])])
+def test_withdrawing_a_stay_leaves_the_episodes_during_it(kb, when, left):
+    seen(kb, range(0, 61, 2), item="cup-1", place="kitchen")
+    seen(kb, [21, 41], person="ann", item="cup-1", place="kitchen")
+    kb.withdraw(item="cup-1", at=when)
+    assert len(kb.why("cup-1").episodes) == 2
+    assert [stay[:2] for stay in timeline(kb, "of_item", "cup-1") if "ann" not in stay] == left
+
+
+def test_withdrawing_an_items_latest_episode_leaves_the_one_just_before(kb):
+    seen(kb, [0], person="ann", item="cup-1")
+    seen(kb, [2], person="bob", item="cup-1")
+    kb.withdraw(item="cup-1")
+    assert [each.person for each in kb.why("cup-1").episodes] == ["ann"]
+
+
 def test_forget_erases_them_and_a_restore_does_not_bring_them_back(kb, tmp_path):
     seen(kb, range(0, 61, 2), person="zelda", place="boudoir", activity="fencing", surface="chaise")
     seen(kb, [90, 92], person="zelda", place="hall")
@@ -264,16 +307,18 @@ def test_privacy_leaves_them_out(kb):
     kb.keep_private("bedroom")
     kb.keep_private(hours="23:00-05:00")
     kb.opt_out("zelda")
+    kb.set_layout([whose.Outline("bedroom", [(0, 0), (4, 4)]), whose.Outline("hall", [(4, 0), (8, 4)])])
     forbidden = [
+        {"person": "ann", "position": (1, 1, 1), "time": at()},
         {"item": "cup-1", "place": "Bedroom", "time": at()},
         {"person": "ann", "activity": "nap", "place": "bedroom", "time": at()},
         {"person": "ann", "activity": "sleep", "time": at(hours=10), "end": at(hours=19)},
         {"person": "Zelda", "activity": "tea", "time": at()},
         {"person": "zelda", "place": "hall", "time": at()},
     ]
-    assert [kb.observe(**each) for each in forbidden] == [Added(left_out=1)] * 5
+    assert [kb.observe(**each) for each in forbidden] == [Added(left_out=1)] * 6
     assert kb.observe("ann", activity="tea", time=at(hours=10), end=at(hours=11)) == Added(1, 0)
-    assert kb.observe(item="cup-1", place="hall", time=at()) == Added(1, 0)
+    assert kb.observe(item="cup-1", position=(5, 1, 1), time=at()) == Added(1, 0)
 
 
 def test_what_a_robot_carries_is_not_seen_lying_about(kb):

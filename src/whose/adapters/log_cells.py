@@ -29,19 +29,23 @@ def checked(rows: LogRows, text: IO[str], whose: str) -> Iterator[Untimed]:
         for field in ("person", "item", "category", "place", "sensor", "zone", "activity")
     )
     relations, confidences = _Checked(checked_relation), _Checked(checked_confidence)
-    values, blanks = _Checked(lambda value: value), _Blanks(rows)
+    values, doubts = _Checked(lambda value: value), _Doubts(rows)
     for time, person, item, category, relation, place, confidence, sensor, zone, more in rows.read(text):
         person, item, zone = people[person], items[item], zones[zone]
         activity, location, end = "", None, None
+        if not relation and person and item:
+            doubts.has_a_hold_with_no_relation = True
         if more or not (person and item):
             more = more or _NO_MORE
             activity, location = activities[more.activity], _location(values[more.surface], more)
             if not item:
                 person = person or whose
             if not (person and item):
-                blanks.check(person, item, values[relation], activity)
+                doubts.check_blank(person, item, values[relation], activity)
             if activity or not (person and item):
                 end = End(str(values[more.end] or ""), zones[more.end_zone] or zone)
+            elif more.end and not doubts.has_a_hold_with_an_end:
+                doubts.has_a_hold_with_an_end = bool(values[more.end])
         others = (
             person,
             item,
@@ -55,7 +59,7 @@ def checked(rows: LogRows, text: IO[str], whose: str) -> Iterator[Untimed]:
             end,
         )
         yield "" if time is None else str(time), zone, others
-    blanks.report()
+    doubts.report()
 
 
 class _Checked(dict[object, Any]):
@@ -71,14 +75,16 @@ class _Checked(dict[object, Any]):
         return value
 
 
-class _Blanks:
-    """Tells a sighting of one alone from a hold with a cell missing."""
+class _Doubts:
+    """Tells a sighting of one alone from a hold with a cell missing, and warns of what may be a mistake."""
 
     def __init__(self, rows: LogRows) -> None:
+        self.has_a_hold_with_no_relation = self.has_a_hold_with_an_end = False
         self._rows = rows
-        self._doubtful = self._first_line = 0
+        self._blanks = self._first_line = 0
+        self._lacks_relations = False
 
-    def check(self, person: str, item: str, relation: object, activity: str) -> None:
+    def check_blank(self, person: str, item: str, relation: object, activity: str) -> None:
         blank, columns = "item" if person else "person", self._rows.columns
         if not (person or item) and "person" not in columns.fields:
             raise InputError("there is no column called person; add one, or say whose the log is with --person")
@@ -86,14 +92,18 @@ class _Blanks:
             raise InputError(f"the {blank} is empty; give it a name, or for a sighting of one alone add its place")
         if relation:
             raise InputError(f"the {blank} is empty; give it a name, or for a sighting of one alone clear the relation")
-        if not activity and columns.fields >= {"person", "item"} and "relation" not in columns.fields:
-            self._doubtful += 1
+        if not activity and columns.fields >= {"person", "item"}:
+            self._blanks += 1
             self._first_line = self._first_line or self._rows.line
+            self._lacks_relations |= "relation" not in columns.fields
 
     def report(self) -> None:
-        if self._doubtful:
+        if self._blanks and (self._lacks_relations or self.has_a_hold_with_no_relation):
             message = "%s: took the rows with an empty person or item for one seen alone: %d, from line %d."
-            _log.warning(message, self._rows.name, self._doubtful, self._first_line)
+            _log.warning(message, self._rows.name, self._blanks, self._first_line)
+        if self.has_a_hold_with_an_end:
+            message = "%s: left out the ends of holds. For one that lasts, give a row at least every five minutes."
+            _log.warning(message, self._rows.name)
 
 
 def _value(cell: object) -> object:

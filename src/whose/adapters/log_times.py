@@ -1,6 +1,7 @@
 """The times that only the rest of a log can settle: `02/03/2026`, and the hour that comes twice in autumn."""
 
 import pickle
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -12,7 +13,6 @@ from typing import IO, Any, NamedTuple
 from whose.adapters.log_columns import CLOCK_ALONE
 from whose.adapters.log_rows import LogRows
 from whose.errors import InputError
-from whose.ontology.names import name_key
 from whose.ontology.times import MINUTE, Milliseconds, RepeatedTimeError, TimeReader
 from whose.ontology.values import Sighting
 from whose.ontology.written_times import AmbiguousDateError
@@ -23,7 +23,8 @@ Untimed = tuple[str, str, tuple[Any, ...]]
 
 _JITTER = MINUTE
 """How far out of order a log's rows may be, since sensors report at their own pace."""
-_BYTES_HELD_IN_MEMORY = 1_000_000
+BYTES_HELD_IN_MEMORY = 1_000_000
+_END_OF_THE_DAY = re.compile(r"24:00(:00)?")
 
 
 class End(NamedTuple):
@@ -42,12 +43,9 @@ class LogTimes:
         self._hours: dict[date, _RepeatedHour] = {}
         self._previous: Milliseconds | None = None
         self._longest_step_forward = self._longest_step_back = 0
-        self._tied_at: Milliseconds | None = None
-        self._ties: dict[tuple[str, str, str], tuple[object, int]] = {}
-        """By person, item and sensor: the last whereabouts at that time, and how many came before."""
 
     def sightings(self, untimed: Iterator[Untimed]) -> Iterator[Sighting]:
-        with SpooledTemporaryFile(_BYTES_HELD_IN_MEMORY) as repeated:
+        with SpooledTemporaryFile(BYTES_HELD_IN_MEMORY) as repeated:
             yield from self._clear_ones(untimed, repeated)
             yield from self._repeated_ones(repeated)
 
@@ -73,7 +71,7 @@ class LogTimes:
     def _with_order_known(self, first: Untimed, rest: Iterator[Untimed], doubt: InputError) -> Iterator[Untimed]:
         """Read on until a date shows whether the day or the month comes first, then go over those rows again."""
         first_line = self._rows.line
-        with SpooledTemporaryFile(_BYTES_HELD_IN_MEMORY) as waiting:
+        with SpooledTemporaryFile(BYTES_HELD_IN_MEMORY) as waiting:
             for row in chain([first], rest):
                 pickle.dump((self._rows.line, row), waiting)
                 with suppress(AmbiguousDateError):
@@ -85,7 +83,7 @@ class LogTimes:
             else:
                 self._rows.line = first_line
                 raise InputError(f"{doubt}, or give --dates day-first or month-first, since no other row settles it")
-            for self._rows.line, row in _unpickled(waiting):
+            for self._rows.line, row in unpickled(waiting):
                 yield row
 
     def _step_to(self, moment: Milliseconds) -> None:
@@ -109,7 +107,7 @@ class LogTimes:
         """A log in time order shows where the clocks went back: by its one step in the wrong direction."""
         in_order = min(self._longest_step_forward, self._longest_step_back) <= _JITTER
         newest_first = self._longest_step_back > self._longest_step_forward
-        for line, day, first, second, time, others in _unpickled(repeated):
+        for line, day, first, second, time, others in unpickled(repeated):
             hour = self._hours[day]
             turns = hour.steps_forward if newest_first else hour.steps_back
             if not in_order or len(turns) != 1:
@@ -120,34 +118,25 @@ class LogTimes:
 
     def _ended(self, moment: Milliseconds, time: str, others: tuple[Any, ...]) -> Sighting:
         *fields, end = others
-        sighting = Sighting._make([moment, *fields, self._end(moment, time, end) if end.text else None])
-        return (sighting if end.text or sighting.activity else self._after_its_ties(sighting)).if_coherent()
+        return Sighting._make([moment, *fields, self._end(moment, time, end) if end.text else None]).if_coherent()
 
     def _end(self, start: Milliseconds, start_as_written: str, end: End) -> Milliseconds:
         """A time of day is the next such, and a time that came twice is the first that is not before the start."""
         texts, zone = [end.text], end.zone
         began, its_zone = self._reader.notation.parse(start_as_written)
         if CLOCK_ALONE.match(end.text) and isinstance(began, datetime):
-            texts = [f"{began.date() + timedelta(days)} {end.text}" for days in (0, 1)]
+            clock, days = ("00:00", [1]) if _END_OF_THE_DAY.fullmatch(end.text) else (end.text, [0, 1])
+            texts = [f"{began.date() + timedelta(each)} {clock}" for each in days]
             zone = its_zone or began.strftime("%z") or zone
         for text in texts:
             try:
                 moment = self._reader.read(text, zone)
             except RepeatedTimeError as repeated:
                 moment = repeated.first if repeated.first >= start else repeated.second
-            if moment >= start:
-                break
+            # An end in the minute of the start may have been written without its seconds.
+            if moment >= start or moment == start - start % MINUTE:
+                return max(moment, start)
         return moment
-
-    def _after_its_ties(self, sighting: Sighting) -> Sighting:
-        """Of two rows that put something in different places at one time, the later is a millisecond later."""
-        if sighting.time != self._tied_at:
-            self._tied_at, self._ties = sighting.time, {}
-        who = name_key(sighting.person), name_key(sighting.item), name_key(sighting.sensor)
-        where = name_key(sighting.place), sighting.location and sighting.location.surface
-        before, moves = self._ties.get(who, (where, 0))
-        self._ties[who] = where, (moves := moves + (before != where))
-        return sighting._replace(time=sighting.time + moves) if moves else sighting
 
 
 @dataclass
@@ -165,7 +154,7 @@ class _RepeatedHour:
             lines.append(line)
 
 
-def _unpickled(file: IO[bytes]) -> Iterator[Any]:
+def unpickled(file: IO[bytes]) -> Iterator[Any]:
     end = file.tell()
     file.seek(0)
     while file.tell() < end:

@@ -13,6 +13,7 @@ from typing import IO, Any
 
 from whose.adapters.log_cells import checked
 from whose.adapters.log_rows import LogRows
+from whose.adapters.log_ties import untied
 from whose.adapters.log_times import LogTimes
 from whose.errors import InputError
 from whose.ontology.times import TimeReader
@@ -40,7 +41,7 @@ def read_log(
     reader, rows = _time_reader(dates, zone), LogRows(name, has_person=bool(whose))
     try:
         with _as_text(log) as text:
-            yield from LogTimes(reader, rows).sightings(checked(rows, text, whose))
+            yield from untied(LogTimes(reader, rows).sightings(checked(rows, text, whose)))
     except (InputError, csv.Error) as error:
         where = f"{name}, line {rows.line}" if rows.line else name
         raise InputError(f"{where}: {error}. Nothing was added.") from None

@@ -13,6 +13,7 @@ from whose.ontology.documents import from_json, to_json
 from whose.ontology.names import tidy_name
 from whose.ontology.times import DAY, LATEST, SECOND, Milliseconds, now, to_datetime
 from whose.ontology.values import Added, Progress, Sighting, checked_location
+from whose.store.episodes import GAP
 from whose.store.folder import check_room
 from whose.store.spool import BATCH
 from whose.store.tombstones import Tombstones
@@ -103,10 +104,17 @@ class Intake(Front):
 def _batches(sightings: Iterator[Sighting]) -> Iterator[list[Sighting]]:
     has_warned = False
     while batch := list(islice(sightings, BATCH)):
-        if not has_warned and (latest := max(map(attrgetter("time"), batch))) > now() + DAY:
-            _log.warning("A sighting is dated %s, in the future. It counts as the newest.", to_datetime(latest).date())
+        if not has_warned and (ahead := _in_the_future(batch)):
+            _log.warning("A sighting is dated %s, in the future. It counts as the newest.", to_datetime(ahead).date())
             has_warned = True
         yield batch
+
+
+def _in_the_future(batch: list[Sighting]) -> Milliseconds | None:
+    """An activity may be planned to go on, but what is seen until a time outdates all that is seen before it."""
+    latest = max(map(attrgetter("time"), batch))
+    ends = (each.end or 0 for each in filter(attrgetter("end"), batch) if not each.activity)
+    return latest if latest > now() + DAY else next((end for end in ends if end > now() + GAP), None)
 
 
 def _line(made: Milliseconds | None, sightings: list[Sighting]) -> bytes:

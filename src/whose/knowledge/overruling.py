@@ -165,20 +165,30 @@ class Overruling:
             since, until = period.ends()
             # Without an end it would go on taking away what is seen from now on.
             until = max(now(), *(end for _, end in held + alone)) if until is None else until
+        elif period.at is not None:
+            since, until = self._around(who, thing, held, alone, period.span())
+        elif who and not thing:
+            raise InputError(f"say which sightings of {who.name}: name an item or a time")
+        elif (latest := max(held + alone, key=itemgetter(1))) in held:
+            since, until = self._around(who, thing, [latest], [], latest)
         else:
-            # Wider by the gap, for late sightings of the same episodes. No other episode is that near.
-            spans = [(start - GAP, end + GAP) for start, end in held]
-            if period.at is None:
-                if who and not thing:
-                    raise InputError(f"say which sightings of {who.name}: name an item or a time")
-                spans = [max(spans + alone, key=itemgetter(1))]
-            elif not spans:
-                spans = alone
-            elif alone:
-                # A stay may go on for days, and would take other episodes with it.
-                spans.append(period.span())
-            since, until = min(start for start, _ in spans), max(end for _, end in spans)
+            since, until = self._around(who, thing, [], [latest], (latest[1], latest[1]))
         return Correction(who.id if who else None, thing.id if thing else None, since, until)
+
+    def _around(
+        self, person: Entity | None, item: Entity | None, held: list[Span], alone: list[Span], meant: Span
+    ) -> Span:
+        """The span of these episodes or else of these stays, up to the other episodes before and after it."""
+        if held:
+            meant = _hull([*held, meant] if alone else held)
+            # Wider by the gap, for late sightings of the same episodes.
+            wide = _hull([meant, *((start - GAP, end + GAP) for start, end in held)])
+        else:
+            wide = _hull(alone)
+        episodes, _ = self._seen(person, item, wide)
+        before = (end + 1 for _, end in episodes if end < meant[0])
+        after = (start - 1 for start, _ in episodes if start > meant[1])
+        return max([wide[0], *before]), min([wide[1], *after])
 
     def _seen(self, person: Entity | None, item: Entity | None, span: Span) -> tuple[list[Span], list[Span]]:
         """When the episodes were, and if only one of the two is named, its stays."""
@@ -195,6 +205,10 @@ class Overruling:
 
     def _tell(self, said: Said, new: Sequence[Entity] = ()) -> Statement:
         return recap(telling.tell(self._store, said, new), self._directory)
+
+
+def _hull(spans: Sequence[Span]) -> Span:
+    return min(start for start, _ in spans), max(end for _, end in spans)
 
 
 def _people_or_items(kind: Kind | None) -> Sequence[Kind]:

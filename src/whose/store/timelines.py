@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from whose.ontology.days import ALWAYS, WEEK, Span
 from whose.ontology.stays import Stay, Subject, in_turn
 from whose.ontology.times import Milliseconds
+from whose.ontology.values import Use
 from whose.store import rdf
 from whose.store.episodes import GAP
 from whose.store.graph import Graph
@@ -20,12 +21,11 @@ class Timelines:
         self._graph, self._uses, self._stays, self._touches = graph, record.uses, record.stays, touches
 
     def of_item(self, item: str, weeks: int, until: Milliseconds | None = None) -> list[Stay]:
-        """Of its newest `weeks` with a sighting. With `until`, as they stood then. A hold has its last place."""
-        alone = [node.as_stay() for node in self._stays.newest(Subject("item", item), weeks, until)]
-        held = [
-            Stay(use.start, use.end, use.placed[1] if use.placed else "", use.person, use.location)
-            for use in self._uses.newest(item, weeks, until)
-        ]
+        """Of its newest `weeks` with a sighting. With `until`, as they stood then."""
+        stays = (node.as_stay() for node in self._stays.newest(Subject("item", item), weeks, until))
+        # One with no place must not hide what another camera saw meanwhile.
+        alone = [stay if stay.place else stay._replace(start=stay.end) for stay in stays]
+        held = [stay for use in self._uses.newest(item, weeks, until) for stay in _as_stays(use)]
         return in_turn(_of_newest_weeks([*alone, *held], weeks), GAP)
 
     def of_person(
@@ -63,6 +63,14 @@ class Timelines:
     def changed_since(self, revision: int) -> dict[Subject, Milliseconds]:
         """Whose timelines have changed since that `revision`, each with a time before which it has not."""
         return self._touches.noted_since(revision)
+
+
+def _as_stays(use: Use) -> list[Stay]:
+    """A hold is in its last place until it last names it, and from then on in none."""
+    time, place = use.placed or (use.end, "")
+    if time >= use.end:
+        return [Stay(use.start, use.end, place, use.person, use.location)]
+    return [Stay(use.start, time, place, use.person), Stay(time, use.end, "", use.person, use.location)]
 
 
 def _of_newest_weeks(stays: list[Stay], weeks: int) -> list[Stay]:

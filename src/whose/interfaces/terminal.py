@@ -1,5 +1,7 @@
 """What all commands share: the settings, `--json`, progress bars and short errors."""
 
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -81,6 +83,8 @@ class Commands(click.Group):
 
             self.load()
             prepare(self)
+        # Python's last search for garbage takes a tenth of a short command's time, and commands close what they open.
+        atexit.register(gc.freeze)
         options["complete_var"] = COMPLETING
         return super().main(*arguments, **options)
 

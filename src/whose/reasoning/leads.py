@@ -49,7 +49,7 @@ class Track:
     def lead(self, now: Milliseconds) -> Lead:
         seen = self.placed[-1] if self.placed else None
         if seen and now - seen.end < JUST_SEEN:
-            return _lead(self.trail.odds_at(seen.end), seen, is_seen_now=True)
+            return _lead(self.trail.odds_at(seen.end), seen, is_seen_now=seen.end >= self.end)
         return _lead(self.trail.odds_at(now), seen)
 
     def usual_lead(self, time: Milliseconds | None) -> Lead:

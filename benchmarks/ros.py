@@ -10,7 +10,7 @@ import sys
 import tempfile
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count, cycle
 from pathlib import Path
 from statistics import median, quantiles
@@ -31,7 +31,7 @@ from footage import frames_of
 from ros_robot import Robot, wait_until
 from staging import bags
 
-DAYS, RATE = 90, 30
+DAYS, RATE, WARM_UP = 90, 30, 8
 PICTURES, DEPTHS = "/camera/image_raw", "/camera/depth/image_raw"
 OWNED = [(owner, item) for item, owner in household_items(PEOPLE).items() if owner]
 ECHO = """
@@ -56,7 +56,8 @@ def stream():
             now = time.time_ns()
             images = bags.image(now, metres, "16UC1", DEPTHS), bags.image(now, picture, "bgr8", PICTURES)
             for each in (*bags.standing(now, 2, 1, 0), bags.info(now, 640, 480, 520), *images):
-                robot.play(each.topic, each.type, each.serialised())
+                with suppress(RuntimeError):  # On a busy machine it can time out, and a driver then drops the frame.
+                    robot.play(each.topic, each.type, each.serialised())
 
 
 @contextmanager
@@ -117,8 +118,8 @@ def main(seconds):
         with robot.beside_whose(home, *remaps):
             probes = Probe(robot, "/echo/in", "/echo/out"), Probe(robot, "/whose/heard", "/whose/goal")
             with running(__file__, "stream"):
-                while len(robot.all("focus")) < RATE // 10:
-                    time.sleep(1)
+                for _ in range(WARM_UP):
+                    robot.next("focus")
                 rows = [row(f"{RATE} RGB-D frames a second", robot, probes, seconds)]
             rows.append(row("no camera", robot, probes, seconds / 3))
     times = [f"{what}, {figure} (ms)" for what in ("echo", "goal") for figure in ("median", "95%")]

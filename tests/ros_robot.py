@@ -13,7 +13,7 @@ import rclpy
 from geometry_msgs.msg import PointStamped, PoseStamped
 from nav_msgs.msg import OccupancyGrid
 from rclpy.executors import SingleThreadedExecutor
-from rclpy.qos import DurabilityPolicy, QoSProfile, qos_profile_sensor_data
+from rclpy.qos import DurabilityPolicy, QoSProfile
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image, RegionOfInterest
 from std_msgs.msg import String
 from tf2_msgs.msg import TFMessage
@@ -87,10 +87,11 @@ class Robot:
         self.send("heard", json.dumps({"text": text, **fields}) if fields else text)
         return self.next("reply")
 
-    def play(self, topic, form, data):
-        """Best-effort, but for static transforms, and for what is too large to arrive so."""
-        quality = LATCHED if topic == "/tf_static" else qos_profile_sensor_data if len(data) < 60_000 else 5
-        self.publisher(topic, _KINDS[form.rpartition("/")[2]], quality).publish(bytes(data))
+    def play(self, topic, form, data, quality=10):
+        """Gives the publisher."""
+        publisher = self.publisher(topic, _KINDS[form.rpartition("/")[2]], LATCHED if "static" in topic else quality)
+        publisher.publish(bytes(data))
+        return publisher
 
     def give_map(self, cells, resolution, frame="map"):
         message = OccupancyGrid(data=cells.ravel().tolist())
@@ -101,6 +102,10 @@ class Robot:
     def next(self, topic, patience=PATIENCE):
         message = self._inboxes[topic].get(timeout=patience)
         return json.loads(message.data) if topic in _JSON else message
+
+    def each(self, topic):
+        while True:
+            yield self.next(topic)
 
     def all(self, topic):
         """That have come so far."""

@@ -5,11 +5,13 @@ import math
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
+from functools import partial
 
 import cv2
 import numpy as np
 import pytest
 import rclpy
+from rclpy.qos import qos_profile_sensor_data
 
 from whose.adapters.ros.messages import TRANSFORMS
 from whose.adapters.sources import Frame, Gap, relays, together
@@ -47,16 +49,18 @@ def test_a_simulators_best_effort_camera(robot, kb, monkeypatch, form):
     robot.executor.add_node(node)
     is_lost, is_over, has_ended = (threading.Event() for _ in range(3))
 
+    play = partial(robot.play, quality=qos_profile_sensor_data)
+
     def drive():
         """Each picture is followed by a damaged one, and by transforms of a moment before and after it."""
-        robot.play("/tf_static", TRANSFORMS[0], bags.mounted(0).serialised())
+        play("/tf_static", TRANSFORMS[0], bags.mounted(0).serialised())
         for stamp in itertools.count(SECOND + 7, SECOND // 5):
             for each in (bags.info(stamp, 80, 60, 100, "/lens"), *form(stamp)):
-                robot.play(each.topic, each.type, each.serialised())
-            robot.play(each.topic, each.type, each.serialised()[:32])
+                play(each.topic, each.type, each.serialised())
+            play(each.topic, each.type, each.serialised()[:32])
             for at in (stamp - SECOND // 20, stamp + SECOND // 20):
                 for each in bags.standing(at, at / SECOND, 3, math.pi / 2, is_localised=not is_lost.is_set()):
-                    robot.play("/tiago/tf", each.type, each.serialised())
+                    play("/tiago/tf", each.type, each.serialised())
             if is_over.wait(0.02):
                 return
 

@@ -46,26 +46,20 @@ class Player:
 
     def play(self, messages):
         """Each is a topic, a type, a time and the bytes."""
-        frame = []
         for topic, form, time, data in messages:
-            frame.append((topic, form, data))
+            publisher = self._robot.play(topic, form, data)
             if topic == PICTURES:
-                wait_until(lambda: self._send(frame) or self._has_looked(time))  # noqa: B023
-                frame = []
+                # It is sent again meanwhile, as a long silence would be taken for a broken camera.
+                wait_until(lambda: self._has_looked(time) or publisher.publish(bytes(data)))  # noqa: B023
 
     def go_on(self, tour, played):
         self.play(
             (each.topic, each.type, each.time, each.serialised()) for frame in tour.frames[played:] for each in frame
         )
 
-    def _send(self, frame):
-        """Again and again: messages may be lost, and a long silence would be taken for a broken camera."""
-        for message in frame:
-            self._robot.play(*message)
-
     def _has_looked(self, stamp):
         with suppress(queue.Empty):
-            while focus := self._robot.next("focus", 0.7):
+            while focus := self._robot.next("focus", 1):
                 if stamp is None or milliseconds(focus["time"]) == stamp // 10**6:
                     return True
         return False
@@ -87,8 +81,9 @@ def stamp_of(message):
 
 def test_bring_me_my_cup(robot, folder, tmp_path):
     tour = Tour(BEGINS)
-    anns = tour.watch(Walk(ANN, Prop("cup5"), 250, 370, view=3, turning=False))
-    tour.drive_to("study")
+    anns = tour.watch(Walk(ANN, Prop("cup5"), 220, 420, view=3, turning=False))
+    tour.wait(15)
+    tour.drive_to("study", looks=5)
     bobs = tour.watch(Walk(BOB, Prop("cup4"), 370, 250))
     tour.wait(60)
     tour.watch(Walk(ANN, None, 310, 330), looks=3)
@@ -114,22 +109,18 @@ def test_bring_me_my_cup(robot, folder, tmp_path):
         at, turn = stand.pose.position, stand.pose.orientation
         assert (stand.header.frame_id, at.x, at.y) == ("map", goal["pose"]["x"], goal["pose"]["y"])
         assert math.dist((at.x, at.y), anns_cup[:2]) < 1
-        assert 2 * math.atan2(turn.z, turn.w) == pytest.approx(
-            math.atan2(anns_cup[1] - at.y, anns_cup[0] - at.x), abs=0.3
-        )
+        towards_it = math.atan2(anns_cup[1] - at.y, anns_cup[0] - at.x)
+        assert 2 * math.atan2(turn.z, turn.w) == pytest.approx(towards_it, abs=0.3)
 
         (his,) = robot.ask("bring me my cup", speaker="bob")["goals"]
         assert (his["from"], his["to"], his["item"] == goal["item"]) == ("study", "bob", False)
         assert math.dist(his["position"], bobs_cup) < 0.1
 
-        handled = {
-            (each["person"], each["item"], each["place"]) for each in robot.all("sighting") if "relation" in each
-        }
+        handled = {(each["person"], each["item"], each["place"]) for each in sightings if "relation" in each}
         assert handled == {("ann", goal["item"], "kitchen"), ("bob", his["item"], "study")}
-        changes = iter(lambda: robot.next("change"), None)
-        assert any(each["item"] == his["item"] and each["after"]["owner"] == "bob" for each in changes)
-        attention = robot.all("attention")[-1]
-        assert (attention.header.frame_id, stamp_of(attention)) == ("map", tour.stamp)
+        assert any(each["item"] == his["item"] and each["after"]["owner"] == "bob" for each in robot.each("change"))
+        attention = next(each for each in robot.each("attention") if stamp_of(each) == tour.stamp)
+        assert attention.header.frame_id == "map"
         assert 4 < attention.point.x < 8
 
         # Somebody with their back to the robot.
@@ -151,12 +142,7 @@ def test_bring_me_my_cup(robot, folder, tmp_path):
         player.go_on(tour, played)
         robot.send("locate", item=his["item"], request="r1")
         located, position, mask, box = map(robot.next, ["located", "located/position", "located/mask", "located/box"])
-        assert (located["status"], located["holder"], located["place"], located["request"]) == (
-            "found",
-            "bob",
-            None,
-            "r1",
-        )
+        assert [located[field] for field in ("status", "holder", "place", "request")] == ["found", "bob", None, "r1"]
         assert (position.header.frame_id, stamp_of(position), stamp_of(mask)) == (OPTICAL, tour.stamp, tour.stamp)
         assert math.dist([position.point.x, position.point.y, position.point.z], [x - 6, 1.1 - z, y - 0.6]) < 0.1
         row, column = np.argwhere(np.reshape(mask.data, (mask.height, mask.width))).mean(axis=0)

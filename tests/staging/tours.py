@@ -13,7 +13,7 @@ from .scenes import RATE, stage
 OUTLINES = "kitchen: (0, 0) (4, 4)\nstudy: (4, 0) (8, 4)\n"
 CELL = 0.1
 FOCAL_LENGTH = 520
-PICTURES, DEPTHS = "/camera/color/image_raw", "/camera/aligned/image_raw/compressedDepth"
+PICTURES, DEPTHS = "/camera/color/image_raw/compressed", "/camera/aligned/image_raw/compressedDepth"
 
 _STANDS = {"kitchen": (2, 0.6), "study": (6, 0.6)}
 _CAMERA_HEIGHT, _TO_PEOPLE, _TO_THE_WALL = 1.1, 1.6, 3.25
@@ -69,7 +69,7 @@ class Tour:
                 *bags.standing(stamp, x, y, math.pi / 2, is_localised=is_localised),
                 bags.info(stamp, WIDTH, HEIGHT, FOCAL_LENGTH, "/camera/color/camera_info"),
                 bags.compressed(stamp, packed, "16UC1; compressedDepth png", DEPTHS),
-                bags.image(stamp, picture, "bgr8", PICTURES, padding=16),
+                bags.compressed(stamp, cv2.imencode(".jpg", picture)[1], "bgr8; jpeg compressed bgr8", PICTURES),
             ]
         )
 

@@ -285,6 +285,11 @@ def test_depth_and_transforms_that_come_late_are_waited_for(watched):
     assert np.allclose([frame.viewpoint.calibration.pose[0, 3] for frame in frames], np.arange(25) / 10)
 
 
+def test_the_first_picture_after_a_silence_waits_too(watched):
+    again = [each.later(0.01 * (each.topic != "/camera/image_raw")) for each in drive(3, T0 + 60 * SECOND)]
+    assert [bool(frame.depth) and frame.viewpoint.is_localised for frame in watched(drive(3) + again)] == [True] * 6
+
+
 def test_a_picture_never_gets_the_depth_of_another_moment(watched):
     frames = watched([each for each in drive() if not ("depth" in each.topic and each.time == T0 + 5 * TENTH)])
     assert [number for number, frame in enumerate(frames) if frame.depth is None] == [4]
@@ -353,8 +358,8 @@ def test_only_the_last_transforms_are_kept():
         link.header.stamp.nanosec = nanosecond + (nanosecond > 0) * TENTH
         transforms.add(link, is_static=False)
     assert transforms.between("map", "a", T0) is None
-    transforms = buffered(*(transform(T0 + second * SECOND, "map", "a") for second in range(30)))
-    assert [transforms.between("map", "a", T0 + second * SECOND) is None for second in (5, 25)] == [True, False]
+    transforms = buffered(*(transform(T0 + second * SECOND, "map", "a") for second in range(130)))
+    assert [transforms.between("map", "a", T0 + second * SECOND) is None for second in (5, 125)] == [True, False]
 
 
 def spot(frame):

@@ -84,7 +84,16 @@ class Rig:
         if stamp == self._first:  # It is not yet known what else is published.
             return True
         is_depth_due = bool(self._depths) and _AT_ONCE < stamp - self._depths[-1][0] < _PATIENCE
-        return is_depth_due or self._transforms.may_yet_tell(self._map, self.frame_id, stamp)
+        if is_depth_due or self._transforms.may_yet_tell(self._map, self.frame_id, stamp):
+            return True
+        # After a silence, the picture may be the first of all to come back. Its successor shows that it was not.
+        return len(self._pictures) == 1 and self._lacks_something(stamp)
+
+    def _lacks_something(self, stamp: Nanoseconds) -> bool:
+        if self._depths and stamp - self._depths[-1][0] > _AT_ONCE:
+            return True
+        is_placed = self._transforms.between(self._map, self.frame_id, stamp) is not None
+        return not is_placed and self._transforms.is_on_a_robot(self.frame_id, self._map)
 
     def _develop(self, stamp: Nanoseconds, message: Message, time: Milliseconds) -> Frame | None:
         with self._passing_over("picture"):

@@ -18,7 +18,8 @@ LONGEST_GAP = 3 * SECOND // 2
 """Between two transforms of one link. Nothing is known of a longer silence."""
 MOST_LINKS, MOST_SAMPLES = 2000, 5000
 
-_KEPT = 10 * SECOND
+_KEPT, _FEWEST_KEPT = 10 * SECOND, 100
+"""After a long silence, a picture from before it may still be waiting."""
 _AS_GOOD_AS_AT = SECOND // 50
 _JUMP_METRES, _FASTEST = 0.5, 4
 """A link that moves so far, at more metres a second, was corrected. It never was in between."""
@@ -55,7 +56,8 @@ class Transforms:
             samples.clear()
         at = bisect_left(samples, sample.stamp, key=_stamp)
         samples[at : at + (at < len(samples) and samples[at].stamp == sample.stamp)] = [sample]
-        del samples[: max(bisect_left(samples, sample.stamp - _KEPT, key=_stamp), len(samples) - MOST_SAMPLES)]
+        old = min(bisect_left(samples, sample.stamp - _KEPT, key=_stamp), len(samples) - _FEWEST_KEPT)
+        del samples[: max(old, len(samples) - MOST_SAMPLES, 0)]
 
     def between(self, target: str, source: str, stamp: Nanoseconds) -> Matrix | None:
         """From the source's axes to the target's. None if a link is missing, or was not heard of around that time."""

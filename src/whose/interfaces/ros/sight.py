@@ -17,7 +17,7 @@ from whose.adapters.ros.messages import Message, Role
 from whose.adapters.sources.relays import Relay, Relayed
 from whose.errors import UnreachableError
 from whose.interfaces.ros import forms
-from whose.interfaces.ros.wires import Wires, best_effort, latched, read
+from whose.interfaces.ros.wires import Wires, latched, read
 from whose.ontology.days import local
 from whose.ontology.times import milliseconds
 from whose.ontology.values import Sighting
@@ -81,15 +81,19 @@ class Sight:
 
     def _subscribe(self, role: Role, name: str) -> None:
         """Most pictures are never looked at, so no message is decoded here."""
-        if role in ("picture", "depth"):
-            is_compressed = topics.is_compressed(name)
-            kind, form = (CompressedImage, messages.COMPRESSED_IMAGE) if is_compressed else (Image, messages.IMAGE)
-            self._wires.subscribe(kind, name, partial(self._receive, role, form), 5, raw=True)
-            return
-        kind, form, quality = CameraInfo, messages.CAMERA_INFO, best_effort(1)
         if role in ("tf", "static tf"):
-            kind, form, quality = TFMessage, messages.TRANSFORMS[0], (best_effort if role == "tf" else latched)(100)
-        self._wires.node.create_subscription(kind, name, partial(self._receive, role, form), quality, raw=True)
+            kind, form, depth = TFMessage, messages.TRANSFORMS[0], 100
+        elif role in ("picture info", "depth info"):
+            kind, form, depth = CameraInfo, messages.CAMERA_INFO, 1
+        elif topics.is_compressed(name):
+            kind, form, depth = CompressedImage, messages.COMPRESSED_IMAGE, 5
+        else:
+            kind, form, depth = Image, messages.IMAGE, 5
+        receive = partial(self._receive, role, form)
+        if role == "static tf":
+            self._wires.node.create_subscription(kind, name, receive, latched(depth), raw=True)
+        else:
+            self._wires.subscribe(kind, name, receive, depth, raw=True)
 
     def _receive(self, role: Role, form: str, data: bytes) -> None:
         self.relay.receive(role, Message(form, data, self._wires.node.get_clock().now().nanoseconds))

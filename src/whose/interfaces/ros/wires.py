@@ -26,7 +26,7 @@ _MOST_SLOW_JOBS = 16
 _log = logging.getLogger(__name__)
 
 
-def best_effort(depth: int) -> QoSProfile:
+def _best_effort(depth: int) -> QoSProfile:
     """A subscriber with it hears every kind of publisher."""
     return QoSProfile(depth=depth, reliability=ReliabilityPolicy.BEST_EFFORT)
 
@@ -86,7 +86,7 @@ class Wires:
         def make_do(_: object) -> None:
             if self.node.destroy_subscription(reliable):
                 _log.info("A publisher on %s is best-effort, so messages there may be lost.", name)
-                subscribe(best_effort(depth))
+                subscribe(_best_effort(depth))
 
         events = SubscriptionEventCallbacks(incompatible_qos=make_do)
         reliable = subscribe(QoSProfile(depth=depth), event_callbacks=events)

@@ -11,16 +11,23 @@ import pytest
 import whose
 from whose import Pose
 from whose.adapters import maps, outlines
+from whose.knowledge.bearings import Bearings
+from whose.knowledge.news import News
+from whose.knowledge.registry import Registry
 from whose.ontology.layout import Layout
 from whose.ontology.space import Location
+from whose.ontology.times import HOUR, SECOND, now
 from whose.perception.bodies import Body
 from whose.perception.carrying import Hold
+from whose.perception.evidence import Evidence
 from whose.perception.geometry import GREY, Box, Depth
+from whose.perception.lone import standing_of
 from whose.perception.placing import Vantage
 from whose.perception.ranging import distance_of_thing
 from whose.perception.sites import Site
-from whose.perception.tracks import ThingTrack
+from whose.perception.tracks import Rest, ThingTrack
 from whose.perception.veils import Veil
+from whose.store.episodes import GAP
 
 from staging import Actor, Prop
 from staging.flat import MAP, OUTLINES, Somebody, Something, calibration, film, write_drive
@@ -59,7 +66,9 @@ def test_with_no_depth_the_room_is_told_only_where_a_wall_settles_it(flat):
     assert (before_a_wall.place, before_a_door.place, before_a_wall.position) == ("hallway", "", None)
 
 
-def test_the_given_place_counts_only_where_no_room_has_an_outline():
+def test_the_given_place_counts_only_where_no_room_has_an_outline(flat):
+    site = site_of(ON_THE_TABLE, AT_THE_TABLE, Layout(flat.furniture), has_depth=False)
+    assert (site.place, site.location.surface) == ("attic", "table")
     site = site_of(ON_THE_TABLE, AT_THE_TABLE, Layout())
     assert (site.place, site.location.surface, site.location.seen_from) == ("attic", "", (1.7, 2.7))
     assert (
@@ -116,6 +125,33 @@ def test_to_a_driving_robot_only_the_map_or_a_hand_that_stays_says_that_a_thing_
     assert track.was_taken_along == is_taken_along
 
 
+def test_a_thing_that_stays_is_reported_seldom_but_so_that_it_makes_one_stay():
+    box, site, times = Box(0, 0, 9, 9), Site("hall"), []
+    track = ThingTrack(box, box, np.ones(1), site=site, rest=Rest(site, looks=2), was_handled=True)
+    for track.last_seen in range(SECOND, HOUR, 31 * SECOND):
+        times += [each.time for each in [standing_of(track, Evidence(None, None))] if each]
+    assert len(times) < 20
+    assert max(np.diff(times)) <= GAP
+
+
+def test_a_camera_elsewhere_gets_the_layout_and_looks_neither_from_a_private_alcove_nor_place(tmp_path):
+    with whose.KnowledgeBase(tmp_path / "home", create=True) as kb:
+        kb.set_layout([*outlines.read(OUTLINES), whose.Outline("alcove", [(9, 0), (10, 1)])], map=MAP)
+        kb.keep_private("bedroom")
+        kb.keep_private("cot")
+        assert Registry(kb._link).whole_layout().grid.is_free((2, 2.5))  # As for a goal. The grid keeps its work.
+        with whose.Service(kb) as service, whose.KnowledgeBase(service.url, token=service.token) as robot:
+            news = News(Registry(robot._link))
+
+    def reason(pose, place=""):
+        vantage = Vantage.on_the_map(calibration(pose), news.layout, place)
+        return Bearings("robot", place, None, news).forbids(vantage, now())
+
+    assert news.layout.grid.is_free((2, 2.5))
+    assert (reason(AT_THE_TABLE), reason(Pose(9.5, 0.5, 2))) == (None, "private place")
+    assert "may be in cot" in reason(AT_THE_TABLE, "Cot")
+
+
 @pytest.fixture(scope="module")
 def taught(tmp_path_factory, models):
     """The robot drives up to Ann, who walks across the living room with her cup. Gives the home, and what it saw."""
@@ -167,16 +203,20 @@ def test_each_sighting_is_where_the_cup_was_at_its_frames_time(kb, taught):
     assert math.dist((goal.pose.x, goal.pose.y), goal.position[:2]) == pytest.approx(0.75, abs=0.02)
 
 
-def test_driving_past_a_known_cup_finds_it_once_and_a_strange_one_never(kb, drive, tmp_path):
+def test_driving_past_a_known_cup_finds_it_once_and_a_strange_one_never(kb, drive):
     cast = [Something(MINE, ON_THE_TABLE), Something(STRANGE, (1.5, 1.3, 0.75))]
     (seen,) = drive([(Pose(1.4 + 0.15 * n, 2.7, SOUTH), cast) for n in range(4)])
     assert (seen.person, seen.item, seen.place) == ("", "cup-1", "kitchen")
     goal = wanted(kb)
     assert (goal.from_, goal.surface, goal.position) == ("kitchen", "table", pytest.approx((1.9, 1.2, 0.82), abs=0.04))
     assert [row.item for row in kb.owners()] == ["cup-1"]
-    again = []
-    kb.watch(tmp_path / "drive-1", on_sighting=again.append)
-    assert again == []
+
+
+def test_a_recording_that_is_watched_after_newer_news_is_kept_too(kb, drive):
+    kb.observe(item="cup-1", place="study", time=at(days=1))
+    drive([(AT_THE_TABLE, [Something(MINE, ON_THE_TABLE)])])
+    assert column(kb, "SELECT ?on { [] a whose:Stay ; whose:surface ?on }") == ["table"]
+    assert wanted(kb).surface is None
 
 
 def test_one_of_two_that_cannot_be_told_apart_is_not_reported(drive):

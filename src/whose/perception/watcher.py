@@ -143,13 +143,15 @@ class Watcher:
 
     def _move_with_the_camera(self, movement: Movement, earlier: Vantage) -> None:
         """Each track by its own position if that is known. A pose that jumps while the picture stays is no motion."""
-        now, has_changed = self._vantage, movement.has_camera_moved or movement.is_cut or movement.strength.any()
-        has_driven = has_changed and now.has_moved_from(earlier)
+        now, has_turned = self._vantage, movement.has_camera_moved
+        has_driven = now.has_moved_from(earlier) and (has_turned or movement.is_cut or bool(movement.strength.any()))
+        if not (has_driven or has_turned):
+            return
         for thing in self.things:
-            thing.has_camera_travelled |= bool(has_driven or (now.is_lost and movement.has_camera_moved))
+            thing.has_camera_travelled |= has_driven or now.is_lost
         for track in (*self.people, *self.things):
             if not (has_driven and track.site.position):
-                if movement.has_camera_moved:
+                if has_turned:
                     track.move_with_the_picture(movement.camera)
             elif (shift := now.shift_of(track.site.position, earlier)) is None:
                 track.is_left_behind = True

@@ -123,15 +123,16 @@ def test_bring_me_my_cup(robot, folder, tmp_path):
         assert attention.header.frame_id == "map"
         assert 4 < attention.point.x < 8
 
-        # Somebody with their back to the robot.
+        # Somebody with their back to the robot, too much later to be taken for Ann.
         played = len(tour.frames)
-        tour.wait(60)
+        tour.wait(900)
         for _ in range(5):
             tour.wait(1)
             tour.watch(Walk(Actor(face=0, outfit=0), None, 320, facing=False), looks=1)
         player.go_on(tour, played)
         beyond = robot.next("best_view").pose.position
-        assert (5 < beyond.x < 7, beyond.y > 3) == (True, True)
+        assert beyond.y > 2.7
+        assert 1 < math.dist((beyond.x, beyond.y), (6, 2.2)) < 2
         assert robot.ask("where is my cup?")["say"] == "Who is asking?"
         assert "kitchen" in robot.ask("it's Ann")["say"]
 

@@ -9,6 +9,7 @@ from time import tzset
 import pytest
 
 import whose
+from whose.ontology import times
 from whose.ontology.documents import to_json
 from whose.query.english.utterance import parse
 
@@ -91,6 +92,7 @@ def test_questions(anns_home, sentence, answer):
             "where is my cup",
             "I last saw your cup in the kitchen with you, 3 hours ago. By now it is probably in the study.",
         ),
+        ("10:30", "when did you last see Ann", "I last saw you in the bathroom, 2 hours ago."),
         ("07:10", "what am I doing", "You are busy with breakfast."),
         (
             "09:00",
@@ -132,6 +134,25 @@ def test_a_place_that_was_said_beats_a_guess_and_no_guess_adds_no_field(anns_hom
         anns_home.ask("stop", speaker=speaker, at=MID_MORNING)
 
 
+def test_no_guess_goes_against_somebodys_word(home):
+    home.ask("my cup is in the kitchen", speaker="ann", at="2026-03-12T07:30")
+    (goal,) = home.ask("take my cup", speaker="ann", at=MID_MORNING).goals
+    assert (goal.from_, goal.look_in[:2]) == ("kitchen", ["kitchen", "study"])
+    assert home.ask("where is my cup", speaker="ann", at=MID_MORNING).answer == ["kitchen"]
+    assert home.whereabouts("cup-1", at=MID_MORNING).say == (
+        "I was told, 3 hours ago, that cup-1 is in the kitchen. By now it is probably in the study."
+    )
+
+
+def test_a_goal_starts_at_the_last_place_unless_another_is_probable(kb):
+    rows = [(day, hour, place) for day in range(12) for hour, place in ((0, "hall"), (1, f"room {day % 3}"))]
+    rows = [{"time": at(days=day, hours=hour).isoformat(), "place": place} for day, hour, place in rows[:-1]]
+    kb.ingest(log({**row, "item": "keys-1"} for row in rows))
+    later = at(days=11, hours=3)
+    assert kb.whereabouts("keys-1", at=later).places[0].place != "hall"
+    assert kb.ask("take keys-1", at=later).goals[0].from_ == "hall"
+
+
 def test_whereabouts_go_by_what_was_known_at_the_time(anns_home):
     just_seen, later = (anns_home.whereabouts("cup-1", at=time) for time in ("2026-03-12T07:08", MID_MORNING))
     assert (just_seen.guessed, just_seen.places[0]) == (False, whose.Chance("kitchen", 1))
@@ -170,6 +191,7 @@ def test_what_goes_about_with_somebody_is_sought_where_they_were_seen(kb):
     kb.observe("ann", place="attic", time=at(days=4, minutes=30))
     firsts = [kb.whereabouts(item, at=at(days=4, minutes=32)).places[0].place for item in ("phone-1", "kettle-1")]
     assert firsts == ["attic", "kitchen"]
+    assert kb.whereabouts("phone-1", at=at(days=4, minutes=10)).places[0].place == "kitchen", "she had not left yet"
 
 
 def test_a_place_that_was_searched_in_vain_comes_last_however_fresh_the_sighting(home):
@@ -190,8 +212,8 @@ def test_a_routine(anns_home):
 
 def test_without_reported_activities_the_use_of_things_makes_the_routine(kb):
     uses = [("cup-1", 0), ("book-1", 1), ("keys-1", 3)]
-    times = ((item, at(days=day, hours=hour)) for day in range(8) for item, hour in uses)
-    kb.ingest(log({"time": time.isoformat(), "person": "ann", "item": item} for item, time in times))
+    moments = ((item, at(days=day, hours=hour)) for day in range(8) for item, hour in uses)
+    kb.ingest(log({"time": time.isoformat(), "person": "ann", "item": item} for item, time in moments))
     assert kb.ask("what will I need next?", speaker="ann", at=at(days=7, minutes=10)).answer == ["book-1"]
 
 
@@ -212,8 +234,10 @@ def test_suggestions_are_only_offered(home):
         lambda kb: kb.observe("ann", "book-1", place="bedroom", time="2026-03-12T08:15"),
         lambda kb: (kb.mark("bob", "resident"), kb.state("book-1", "bob")),
         lambda kb: (kb.state("book-1", shared=True), kb.rename("book-1", "pills")),
+        lambda kb: kb.keep_private("Study"),
+        lambda kb: kb.keep_private(hours="08:30-09:00"),
     ],
-    ids=["where it is used", "in hand", "somebody else's", "medicine that is not surely hers"],
+    ids=["where it is used", "in hand", "somebody else's", "medicine, not surely hers", "place", "hours"],
 )
 def test_what_is_not_suggested(home, change):
     assert "book-1" in offered(home)
@@ -221,21 +245,55 @@ def test_what_is_not_suggested(home, change):
     assert not {"book-1", "pills"} & set(offered(home))
 
 
-def test_the_routine_follows_corrections_and_equals_a_rebuild(tmp_path):
+def test_nothing_is_suggested_against_a_house_rule(home):
+    home.mark("bob", "resident")
+    home.state("book-1", "bob")
+    assert home.ask("don't let Ann take my book", speaker="bob").status == "noted"
+    assert home.ask("bring book-1 to ann", speaker="ann", at=BEFORE_READING).status == "refused"
+    assert "book-1" not in offered(home)
+    home.state("book-1", shared=True)
+    (book,) = [each for each in home.suggest(at=BEFORE_READING) if each.goal.item == "book-1"]
+    assert home.ask(book.command, speaker="ann", at=BEFORE_READING).goals == [book.goal]
+
+
+def test_nothing_is_suggested_during_a_pause(home, monkeypatch):
+    monkeypatch.setattr(times, "time_ns", lambda: times.milliseconds(BEFORE_READING) * 10**6)
+    home.pause("5m")
+    assert home.suggest() == []
+    assert "book-1" in offered(home, "2026-03-12T08:26")
+
+
+def test_nothing_is_foreseen_of_somebody_who_opted_out(home, tmp_path):
+    habits = "MATCH (h:Habit) RETURN h.activity"
+    assert home.cypher(habits).rows
+    home.ask("what will Ann do next", speaker="bob", at=MID_MORNING)
+    home.opt_out("ann")
+    assert traces(home, tmp_path / "home", ["brushing", "lunch"]) == []
+    home.ingest(EXAMPLE)
+    assert (home.cypher(habits).rows, offered(home)) == ([], [])
+    assert home.whereabouts("cup-1", at=MID_MORNING).seen_with is None
+    assert home.ask("where is Ann", speaker="bob", at=MID_MORNING).status == "unknown"
+
+
+def test_forecasts_follow_corrections_and_equal_a_rebuild(tmp_path):
+    def foreseen(kb, person):
+        places = (kb.whereabouts(each, at=MID_MORNING) for each in (person, "cup-1", "book-1"))
+        return kb.routine(person, at=MID_MORNING), *places
+
     with whose.KnowledgeBase(tmp_path / "home", create=True) as kb:
         header, *rows = EXAMPLE.read_text().splitlines(keepends=True)
         for part in (rows[:60], rows[60:]):
             (tmp_path / "part.csv").write_text("".join([header, *part]))
             kb.ingest(tmp_path / "part.csv")
-            kb.routine("ann", at=MID_MORNING)
+            foreseen(kb, "ann")
         kb.observe("cy", "book-2", place="hall", time="2026-03-01T12:00")
         kb.merge("book-1", "book-2")
         kb.rename("ann", "Anna")
         kb.withdraw("Anna", "cup-1", since=date(2026, 3, 3))
-        followed = kb.routine("Anna", at=MID_MORNING)
-    assert {thing for habit in followed.habits for thing in habit.things} == {"book-2"}
+        followed = foreseen(kb, "Anna")
+    assert {thing for habit in followed[0].habits for thing in habit.things} == {"book-2"}
     with whose.KnowledgeBase(tmp_path / "home") as kb:
-        assert kb.routine("Anna", at=MID_MORNING) == followed
+        assert foreseen(kb, "Anna") == followed
 
 
 @pytest.mark.parametrize("store", ["embedded", "oxigraph"], indirect=True)

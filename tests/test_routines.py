@@ -67,6 +67,12 @@ def test_from_a_new_place_only_what_always_goes_back_does():
     assert ranked(seen((0, 9, "shelf"), (8, 9, "shelf"), (9, 9, "bed")).odds_at(on(9, 15)))[0] == "bed"
 
 
+@pytest.mark.parametrize(("outings", "first"), [(1, "study"), (2, "study"), (3, "kitchen")])
+def test_it_takes_three_departures_to_doubt_a_sighting(outings, first):
+    rooms = [(9 - day, hour, place) for day in range(outings) for hour, place in ((9, "study"), (10, "kitchen"))]
+    assert ranked(seen((0, 9, "kitchen"), *rooms, (10, 9, "study")).odds_at(on(10, 12)))[0] == first
+
+
 _TIMES = st.integers(0, 9 * 24 * 6).map(lambda step: MONDAY + step * 10 * MINUTE)
 _SPELLS = st.lists(st.tuples(_TIMES, st.sampled_from([0, MINUTE, HOUR, DAY]), st.sampled_from("abcd")), max_size=30)
 

@@ -8,7 +8,6 @@ from typing import get_args
 from whose.errors import InputError
 from whose.knowledge.home import Home
 from whose.knowledge.owner import Owner
-from whose.knowledge.searching import Search
 from whose.ontology.days import local
 from whose.ontology.foresight import Chance, Expectation, Forecast, Habit, Need, Routine, Sought
 from whose.ontology.times import MINUTE, Milliseconds, now
@@ -30,7 +29,7 @@ _LONGEST_TURN = 0.05
 class Forecasts:
     def __init__(self, home: Home, time: Milliseconds) -> None:
         self._home, self._time, self._directory = home, time, home.store.directory
-        self._search = Search(home.store, home.learner)
+        self._search = home.routines.search
 
     def whereabouts(self, name: str, kind: Sought | None) -> Forecast:
         if kind not in (None, *get_args(Sought)):

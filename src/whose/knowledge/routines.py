@@ -2,6 +2,7 @@
 
 from whose.knowledge.learning import WEEKS_WEIGHED, Learner
 from whose.knowledge.searching import Search
+from whose.ontology.stays import Subject
 from whose.ontology.times import HOUR, Milliseconds
 from whose.reasoning.routines.days import Doing, Touch, spells_of, touches_of, with_things
 from whose.reasoning.routines.diary import Diary
@@ -16,17 +17,16 @@ class Routines:
     """People and items are given by their ids. After a write, only the items and days that it changed are redone."""
 
     def __init__(self, store: Store, learner: Learner) -> None:
-        self._store, self._search = store, Search(store, learner)
+        self._store, self.search = store, Search(store, learner)
         self._schedules: dict[str, Schedule] = {}
-        self._touches: dict[str, tuple[Milliseconds, list[Touch]]] = {}
-        """By item: when it was last seen, and when it was held or moved."""
-        self._revision = store.timelines.revision
+        self._touches: dict[str, tuple[int, Milliseconds, list[Touch]]] = {}
+        """By item: the changes that were taken in, when it was last seen, and when it was held or moved."""
 
     def diary(self, person: str, now: Milliseconds) -> Diary:
         """From what was known by then."""
         doings = self._doings(person, now)
         schedule = self._schedules[person] = Schedule(doings, now, self._schedules.get(person))
-        lead = self._search.person(person, now)
+        lead = self.search.person(person, now)
         return Diary(schedule, doings, now, lead.first if lead.is_seen_now else None)
 
     def _doings(self, person: str, now: Milliseconds) -> list[Doing]:
@@ -56,15 +56,12 @@ class Routines:
 
     def _all_touches(self, now: Milliseconds) -> list[Touch]:
         timelines, touches = self._store.timelines, []
-        for subject in timelines.changed_since(self._revision):
-            if subject.kind == "item":
-                self._touches.pop(subject.id, None)
-        self._revision = timelines.revision
         for item in self._store.directory.all("item"):
-            if item.id not in self._touches:
+            changes = self.search.changes_to(Subject("item", item.id))
+            if item.id not in self._touches or self._touches[item.id][0] != changes:
                 stays = timelines.of_item(item.id, WEEKS_WEIGHED)
-                self._touches[item.id] = stays[-1].end if stays else 0, touches_of(item.id, stays)
-            last_seen, theirs = self._touches[item.id]
+                self._touches[item.id] = changes, stays[-1].end if stays else 0, touches_of(item.id, stays)
+            _, last_seen, theirs = self._touches[item.id]
             touches += (
                 theirs if last_seen <= now else touches_of(item.id, timelines.of_item(item.id, WEEKS_WEIGHED, now))
             )

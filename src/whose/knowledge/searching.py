@@ -1,11 +1,12 @@
 """Where an item or a person is to be looked for, likeliest first. All are given by their ids."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from heapq import nlargest
 
 from whose.knowledge.learning import WEEKS_WEIGHED, Learner
 from whose.ontology.handling import Whereabouts
-from whose.ontology.stays import Stay
+from whose.ontology.stays import Stay, Subject
 from whose.ontology.times import HOUR, MINUTE, Milliseconds, now
 from whose.ontology.values import ItemRecord
 from whose.reasoning import leads
@@ -21,10 +22,12 @@ _ITEMS_THAT_TELL_OF_A_PERSON = 5
 
 
 class Search:
-    """What it works out is kept until the graph changes, and a lead for a minute, so asking again costs nothing."""
+    """A track is kept until its own record changes, and a lead for a minute, so asking again costs nothing."""
 
     def __init__(self, store: Store, learner: Learner) -> None:
         self._store, self._learner = store, learner
+        self._tracks: dict[Subject, tuple[object, Track]] = {}
+        self._changes, self._revision = Counter[Subject](), store.timelines.revision
 
     def item(self, item: str, time: Milliseconds) -> Lead:
         """From all that is known, even if some of that came after the time."""
@@ -33,14 +36,16 @@ class Search:
 
     def item_as_of(self, item: str, time: Milliseconds) -> Lead:
         """From what was known by then."""
-        return self.item(item, time) if time >= self.standing(item).time else self._item(item, time, time)
+        holder = self.track_of_item(item).holder_that_matters(time)
+        has_news = time < self.standing(item).time or (holder and self.track_of_person(holder).end > time + MINUTE)
+        return self._item(item, time, time) if has_news else self.item(item, time)
 
     def person(self, person: str, time: Milliseconds) -> Lead:
         """From what was known by then."""
-        if (track := self.track_of_person(person)).end > time + MINUTE:
+        track = self._store.remembered((__name__, "track", person), lambda: self.track_of_person(person))
+        if track.end > time + MINUTE:
             return self.track_of_person(person, time).lead(time)
-        minute = time - time % MINUTE
-        return self._store.remembered((__name__, "person", person, minute), lambda: track.lead(minute))
+        return track.lead(time - time % MINUTE)
 
     def standing(self, item: str) -> Whereabouts:
         return self._store.remembered((__name__, "standing", item), lambda: whereabouts(self._record(item)))
@@ -48,30 +53,42 @@ class Search:
     def track_of_item(self, item: str, until: Milliseconds | None = None) -> Track:
         """With what people have said of it, and what robots have done with it."""
 
+        record, placed, subject = self._record(item), self.standing(item).placed, Subject("item", item)
+        told, handling = [Stay(time, time, place) for time, place in record.placings], record.handling
+        if handling.time:
+            told.append(Stay(handling.time, handling.time, handling.place or "", handling.person or ""))
+
         def read() -> Track:
-            record, stays = self._record(item), self._store.timelines.of_item(item, WEEKS_WEIGHED, until)
-            handling, placed = record.handling, self.standing(item).placed
-            told = [Stay(time, time, place) for time, place in record.placings]
-            if handling.time:
-                told.append(Stay(handling.time, handling.time, handling.place or "", handling.person or ""))
+            stays = self._store.timelines.of_item(item, WEEKS_WEIGHED, until)
             stays += (each for each in told if until is None or each.end <= until)
             # Of two places at one moment, the one that the beliefs name comes last.
             return Track(sorted(stays, key=lambda stay: (stay.end, (stay.end, stay.place) == placed, stay.start)))
 
-        return self._kept(("track of item", item), until, read)
+        return self._kept(subject, (self.changes_to(subject), told, placed), read) if until is None else read()
 
     def track_of_person(self, person: str, until: Milliseconds | None = None) -> Track:
         """Seen alone, with one of the last few things that they had, or being handed something."""
 
+        held, subject = self._store.beliefs.last_held_by(person), Subject("person", person)
+        items = sorted(nlargest(_ITEMS_THAT_TELL_OF_A_PERSON, sorted(held), key=held.__getitem__))
+        handovers = self._store.handlings.handovers_to(person)
+
         def read() -> Track:
-            held = self._store.beliefs.last_held_by(person)
-            items = nlargest(_ITEMS_THAT_TELL_OF_A_PERSON, sorted(held), key=held.__getitem__)
             stays = self._store.timelines.of_person(person, _WEEKS_OF_A_PERSON, until, None if until else items)
-            handovers = self._store.handlings.handovers_to(person)
             stays += (Stay(time, time, place) for time, place in handovers if until is None or time <= until)
             return Track(sorted(stays, key=lambda stay: (stay.end, stay.start)))
 
-        return self._kept(("track of person", person), until, read)
+        # Without items of their own, all that they ever had count.
+        changes = [self.changes_to(Subject("item", item)) for item in items] or self._store.timelines.revision
+        grounds = self.changes_to(subject), items, changes, handovers
+        return self._kept(subject, grounds, read) if until is None else read()
+
+    def changes_to(self, subject: Subject) -> int:
+        """A number that goes up whenever its timeline has changed."""
+        if self._revision != (timelines := self._store.timelines).revision:
+            self._changes.update(timelines.changed_since(self._revision).keys())
+            self._revision = timelines.revision
+        return self._changes[subject]
 
     def for_item(self, item: str, job: Job) -> list[str]:
         """A place that was searched comes up again only if the item has been seen there since."""
@@ -109,7 +126,9 @@ class Search:
         return [place for place in places if not floor_plan or place in floor_plan or place in even_so]
 
     def _item(self, item: str, time: Milliseconds, until: Milliseconds | None) -> Lead:
-        track, where = self.track_of_item(item, until), self.standing(item) if until is None else Whereabouts()
+        track, where = self.track_of_item(item, until), self.standing(item)
+        if until is not None and until < where.time:
+            where = Whereabouts()
         if where.carried_by:
             return Lead([], track.lead(time).seen)
         if where.missing_from:
@@ -119,13 +138,18 @@ class Search:
             lead = leads.following(track, self.track_of_person(holder, until), time, is_worn)
         else:
             lead = track.lead(time)
-        return leads.without(lead, where.missing_from) if where.missing_from else lead
+        if where.missing_from:
+            lead = leads.without(lead, where.missing_from)
+        is_told = lead.seen is not None and (lead.seen.end, lead.seen.place) in self._record(item).placings
+        return lead._replace(is_told=is_told)
 
     def _record(self, item: str) -> ItemRecord:
         return self._store.remembered((__name__, "record", item), lambda: self._learner.record(item))
 
-    def _kept(self, key: tuple[str, str], until: Milliseconds | None, read: Callable[[], Track]) -> Track:
-        return self._store.remembered((__name__, *key), read) if until is None else read()
+    def _kept(self, subject: Subject, grounds: object, read: Callable[[], Track]) -> Track:
+        if subject not in self._tracks or self._tracks[subject][0] != grounds:
+            self._tracks[subject] = grounds, read()
+        return self._tracks[subject][1]
 
     def _all(self) -> list[str]:
         return [place.id for place in self._store.directory.all("place")]

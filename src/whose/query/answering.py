@@ -66,8 +66,8 @@ def _whereabouts(turn: Turn, item: Candidate, called: str, when: Circumstances) 
     known = _last_known(turn, item, called)
     if not (lead.first and lead.has_moved) or search.standing(item.id).missing_from:
         return known
-    say = known.say + guessing.by_now(it, lead, directory)
-    return Reply("answer", say, answer=[directory.name_of("place", lead.first)])
+    place = guessing.overruling_place(lead, directory) or item.place or directory.name_of("place", lead.first)
+    return Reply("answer", known.say + guessing.by_now(it, lead, directory), answer=[place])
 
 
 def _last_known(turn: Turn, item: Candidate, called: str) -> Reply:
@@ -77,11 +77,7 @@ def _last_known(turn: Turn, item: Candidate, called: str) -> Reply:
         when = wording.ago(turn.now - item.placed_at)
         if turn.home.search.standing(item.id).seen_alone >= item.placed_at:
             return Reply("answer", f"I last saw {called} in {wording.place(item.place)}{when}.", answer=[item.place])
-        return Reply(
-            "answer",
-            f"I was told{when and when + ','} that {called} is in {wording.place(item.place)}.",
-            answer=[item.place],
-        )
+        return Reply("answer", guessing.told(called, item.place, when), answer=[item.place])
     if item.holder is None:
         return Reply("unknown", f"I haven't seen {item.name} anywhere yet.")
     when = f"with {turn.called(item.holder)}{wording.ago(turn.now - item.seen_at)}"

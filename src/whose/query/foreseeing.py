@@ -24,8 +24,12 @@ def about_a_person(turn: Turn, question: Question) -> Reply:
         return Reply("unknown", guessing.seen(called, lead, turn.now, directory))
     if when != Circumstances():
         return at_another_time(turn, turn.home.search.track_of_person(person.id), lead, called, when)
-    say = guessing.seen(called, lead, turn.now, directory) + guessing.by_now(called, lead, directory)
-    return Reply("answer", say, answer=[directory.name_of("place", lead.first)])
+    say = guessing.seen(called, lead, turn.now, directory)
+    if question.about == "time" and lead.seen:
+        return Reply("answer", say, answer=[directory.name_of("place", lead.seen.place)])
+    return Reply(
+        "answer", say + guessing.by_now(called, lead, directory), answer=[directory.name_of("place", lead.first)]
+    )
 
 
 def at_another_time(turn: Turn, track: Track, lead: Lead, called: str, when: Circumstances, it: str = "") -> Reply:

@@ -27,8 +27,20 @@ def seen(called: str, lead: Lead, now: Milliseconds, directory: Directory, holde
     """`I last saw your cup in the kitchen, 3 hours ago.`"""
     if lead.seen is None:
         return f"I haven't seen {called} anywhere yet."
-    there = wording.place(directory.name_of("place", lead.seen.place))
-    return f"I last saw {called} in {there}{holder and f' with {holder}'}{wording.ago(now - lead.seen.end)}."
+    place, when = directory.name_of("place", lead.seen.place), wording.ago(now - lead.seen.end)
+    if lead.is_told:
+        return told(called, place, when)
+    return f"I last saw {called} in {wording.place(place)}{holder and f' with {holder}'}{when}."
+
+
+def told(called: str, place: str, ago: str) -> str:
+    return f"I was told{ago and ago + ','} that {called} is in {wording.place(place)}."
+
+
+def overruling_place(lead: Lead, directory: Directory) -> str | None:
+    """The name of a place to try before the last known one. It must be probable, and go against nobody's word."""
+    is_sure_enough = lead.has_moved and lead.places and lead.places[0][1] >= PROBABLE and not lead.is_told
+    return directory.name_of("place", lead.places[0][0]) if is_sure_enough else None
 
 
 def by_now(subject: str, lead: Lead, directory: Directory) -> str:

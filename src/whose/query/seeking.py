@@ -3,25 +3,31 @@
 from dataclasses import replace
 
 from whose.ontology.values import Goal
-from whose.query import people, wording
+from whose.query import guessing, people, wording
 from whose.query.english.meaning import Phrase
 from whose.query.turn import Turn
 from whose.store.directory import Entity
 
 
 def with_item(turn: Turn, goal: Goal, item: str, phrase: Phrase, called: str) -> tuple[Goal, str]:
-    """It starts where the item is likeliest, unless the speaker has said where. With a sentence, if that is a guess."""
+    """It starts where the speaker has said, or else at the best guess. With a sentence, if that is a guess."""
     lead, directory = turn.home.search.item(item, turn.now), turn.home.store.directory
-    places = turn.home.search.names(lead)
-    if goal.from_ and not (places and lead.has_moved and not people.place_among(turn, phrase.places)):
-        places = [goal.from_, *(place for place in places if place != goal.from_)]
-    if places in ([], [goal.from_]):
-        return goal, ""
-    if goal.from_ in (None, places[0]) or not lead.seen:
-        return replace(goal, look_in=places), ""
+    guess = guessing.overruling_place(lead, directory)
+    if guess and people.place_among(turn, phrase.places):
+        guess = None
+    sought = with_places(goal, turn.home.search.names(lead), guess)
+    if sought.from_ == goal.from_ or not lead.seen:
+        return sought, ""
     was = f"{wording.place(directory.name_of('place', lead.seen.place))}{wording.ago(turn.now - lead.seen.end)}"
-    guess = f" That is a guess: the last place I know for {called} is {was}."
-    return replace(goal, from_=places[0], look_in=places), guess
+    return sought, f" That is a guess: the last place I know for {called} is {was}."
+
+
+def with_places(goal: Goal, places: list[str], guess: str | None) -> Goal:
+    """The order of a search. A guess takes the place of the goal's source, if a robot can go there."""
+    source = guess if goal.from_ and guess in places else goal.from_
+    if source:
+        places = [source, *(place for place in places if place != source)]
+    return goal if places in ([], [goal.from_]) else replace(goal, from_=source, look_in=places)
 
 
 def with_person(turn: Turn, goals: list[Goal], person: Entity | None) -> tuple[list[Goal], str]:

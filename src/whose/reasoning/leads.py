@@ -15,6 +15,8 @@ JUST_SEEN = 5 * MINUTE
 
 _TAKEN_ALONG = {False: 0.3, True: 0.8}
 """Until its record tells: for what was held, and for what was worn or was had in no known place."""
+_FEWEST_OUTINGS = 3
+"""Before its record does tell."""
 _LEAST_DOUBT = 1e-6
 
 
@@ -24,6 +26,8 @@ class Lead(NamedTuple):
     seen: Stay | None = None
     """The last sighting with a place."""
     is_seen_now: bool = False
+    is_told: bool = False
+    """Whether `seen` is what somebody said."""
 
     @property
     def first(self) -> str | None:
@@ -41,16 +45,16 @@ class Track:
     def __init__(self, stays: Sequence[Stay]) -> None:
         self.stays, self.placed = stays, [stay for stay in stays if stay.place]
         self.trail = Trail(Seen(stay.start, stay.end, stay.place) for stay in self.placed)
+        self._last_lead: dict[Milliseconds, Lead] = {}
 
     @property
     def end(self) -> Milliseconds:
         return self.stays[-1].end if self.stays else 0
 
     def lead(self, now: Milliseconds) -> Lead:
-        seen = self.placed[-1] if self.placed else None
-        if seen and now - seen.end < JUST_SEEN:
-            return _lead(self.trail.odds_at(seen.end), seen, is_seen_now=seen.end >= self.end)
-        return _lead(self.trail.odds_at(now), seen)
+        if now not in self._last_lead:
+            self._last_lead = {now: self._lead_at(now)}
+        return self._last_lead[now]
 
     def usual_lead(self, time: Milliseconds | None) -> Lead:
         return _lead(self.trail.usual_odds(time), self.placed[-1] if self.placed else None)
@@ -59,6 +63,12 @@ class Track:
         """Who had the item last. After a day, its own habits say more than theirs, unless it has none."""
         last = self.stays[-1] if self.stays else Stay(0, 0)
         return last.holder if not self.placed or JUST_SEEN * bool(last.place) <= now - last.end < DAY else ""
+
+    def _lead_at(self, now: Milliseconds) -> Lead:
+        seen = self.placed[-1] if self.placed else None
+        if seen and now - seen.end < JUST_SEEN:
+            return _lead(self.trail.odds_at(seen.end), seen, is_seen_now=seen.end >= self.end)
+        return _lead(self.trail.odds_at(now), seen)
 
 
 def following(item: Track, holder: Track, now: Milliseconds, is_worn: bool) -> Lead:
@@ -85,12 +95,12 @@ def _share_taken_along(item: Track, holder: Track, unless_known: float) -> float
     starts, person = [stay.start for stay in holder.placed], item.stays[-1].holder
     anywhere, there = [], []
     for had, found in pairwise(item.placed):
-        if had.holder == person and found.start - had.end < DAY:
+        if found.start > starts[0] and had.holder == person and found.start - had.end < DAY:
             between = holder.placed[bisect_right(starts, had.end) : bisect_left(starts, found.start)]
             for place in {stay.place for stay in between} - {had.place}:
                 anywhere.append(found.place == place)
                 there += anywhere[-1:] if place == holder.placed[-1].place else []
-    for outcomes in (anywhere, there):
+    for outcomes in (anywhere, there) if len(anywhere) >= _FEWEST_OUTINGS else ():
         unless_known = (sum(outcomes) + 2 * unless_known) / (len(outcomes) + 2)
     return unless_known
 

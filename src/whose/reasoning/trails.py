@@ -8,6 +8,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import groupby
 from math import exp, log
 from operator import itemgetter
 from typing import NamedTuple
@@ -32,6 +33,8 @@ _DOUBT = 0.3
 _FOR_STAYING = 0.6
 """A vote for staying counts less, as a trail stays put wherever nobody looked. So a near tie goes to having moved."""
 _SETTLES_IN = 12 * HOUR
+_FEWEST_DEPARTURES = 3
+"""Fewer are no habit, and no ground for doubting the last sighting."""
 
 
 class Seen(NamedTuple):
@@ -53,12 +56,14 @@ class Trail:
         self._places: list[str] = []
         self._until = 0
         """The last sighting. What came after is not known."""
-        marks = [(time, each.start, each.place) for each in sightings for time in {each.start, each.end}]
-        for time, _, place in sorted(marks, key=itemgetter(0, 1)):
-            self._until = max(self._until, on_the_clock(time))
-            if self._places[-1:] != [place]:
-                self._starts.append(self._until)
-                self._places.append(place)
+        marks = [(time, start, place) for start, end, place in sightings for time in {start, end}]
+        marks.sort(key=itemgetter(0, 1))
+        for place, there in groupby(marks, itemgetter(2)):
+            self._until = max(self._until, on_the_clock(next(there)[0]))
+            self._starts.append(self._until)
+            self._places.append(place)
+        if marks:
+            self._until = max(self._until, on_the_clock(marks[-1][0]))
         del self._starts[:-_MOST_STAYS], self._places[:-_MOST_STAYS]
         self._ends = [*self._starts[1:], self._until][: len(self._starts)]
 
@@ -67,7 +72,7 @@ class Trail:
         if not self._places:
             return {}
         here, wait = {self._places[-1]: 1.0}, max(0, on_the_clock(time) - self._until)
-        if not self.reaches(time):
+        if not (self.reaches(time) and self._is_known_to_leave(wait)):
             return _known(blend(here, self._usual, _unless_known(wait)))
         general = blend(here, self._at_the_hour(self._until + wait, _blur(wait)), self._odds_of_leaving(wait))
         votes = self._votes(self._after_like_moments(wait), _blur(wait))
@@ -99,13 +104,21 @@ class Trail:
         days = range(latest, max(self._starts[0], latest - _MOST_DAYS * DAY), -DAY)
         return smoothed(self._votes(((each, self._recency(each)) for each in days), blur), self._usual, 1)
 
+    def _is_known_to_leave(self, wait: Milliseconds) -> bool:
+        """This very place, or like places as soon as this."""
+        departures = self._places[:-1].count(self._places[-1]), sum(rest <= wait for rest in self._rests)
+        return max(departures) >= _FEWEST_DEPARTURES
+
     def _odds_of_leaving(self, wait: Milliseconds) -> float:
-        """From the stays that had lasted as long as this one: where it belongs if it is there, and else elsewhere."""
+        return (sum(rest <= wait for rest in self._rests) + 2 * _unless_known(wait)) / (len(self._rests) + 2)
+
+    @cached_property
+    def _rests(self) -> list[Milliseconds]:
+        """What was left of earlier stays at this one's age: where it belongs if it is there, and else elsewhere."""
         age, home = self._until - self._starts[-1], ranked(self._usual)[0]
         stays = zip(self._starts[:-1], self._ends, self._places, strict=False)
         alike = (end - start for start, end, place in stays if (place == home) == (self._places[-1] == home))
-        lengths = [length for length in alike if length > age]
-        return (sum(length <= age + wait for length in lengths) + 2 * _unless_known(wait)) / (len(lengths) + 2)
+        return [length - age for length in alike if length > age]
 
     def _after_like_moments(self, wait: Milliseconds) -> Iterator[tuple[Milliseconds, float]]:
         """As long after the moments in which it was here too: at this very hour, or after as long a stay.
@@ -140,8 +153,8 @@ class Trail:
 
 
 def _unless_known(wait: Milliseconds) -> float:
-    """The odds of having left. They stay below a half, so only evidence puts another place before the last."""
-    return 0.45 - 0.45 * exp(-wait / _SETTLES_IN)
+    """The odds of having left. They stay so low that only evidence puts another place before the last."""
+    return 0.25 - 0.25 * exp(-wait / _SETTLES_IN)
 
 
 def _blur(wait: Milliseconds) -> Milliseconds:

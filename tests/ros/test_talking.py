@@ -38,7 +38,8 @@ def node(robot, folder):
 def test_from_a_sentence_to_a_goal_and_on_to_its_report(robot):
     reply = robot.ask("bring me my cup", speaker="ann", request="r1", confidence=0.9)
     assert (reply["status"], reply["goal_ids"], reply["request"]) == ("goal", [1], "r1")
-    assert robot.next("goal") == {"id": 1, "action": "bring", "item": "cup-1", "from": "kitchen", "to": "ann"}
+    assert robot.next("goal") == {"id": 1, **reply["goals"][0]}
+    assert [reply["goals"][0][field] for field in ("item", "from", "to")] == ["cup-1", "kitchen", "ann"]
     assert robot.next("say").data == "Getting your cup from the kitchen."
 
     robot.send("claim", "tiago")

@@ -148,6 +148,10 @@ def test_bring_me_my_cup(robot, folder, tmp_path):
         assert math.dist([position.point.x, position.point.y, position.point.z], [x - 6, 1.1 - z, y - 0.6]) < 0.1
         row, column = np.argwhere(np.reshape(mask.data, (mask.height, mask.width))).mean(axis=0)
         assert (0 < column - box.x_offset < box.width, 0 < row - box.y_offset < box.height) == (True, True)
+
+        # By now the last picture may be too old to be the present.
+        tour.watch(Walk(BOB, Prop("cup4"), 320), looks=1, is_localised=False)
+        player.go_on(tour, len(tour.frames) - 1)
         robot.send("locate", goal["item"])
         assert robot.next("located")["status"] == "absent"
         assert robot.all("error") == []

@@ -31,6 +31,11 @@ def serving(folder):
     return running(WHOSE, "--db", folder, "--json", "serve", "--port", "0")
 
 
+def children_of(pid):
+    tasks = Path(f"/proc/{pid}/task").iterdir()
+    return [int(child) for task in tasks for child in (task / "children").read_text().split()]
+
+
 def request(method, path, content=None):
     body = b"" if content is None else json.dumps(content).encode()
     return (

@@ -17,7 +17,7 @@ import uvloop
 
 from whose.adapters.generated import write_household_log
 
-from load import Connection, request, serving, sparql
+from load import Connection, children_of, request, serving, sparql
 from record import OWNER_LOOK_UP, command, ms
 from tables import table
 
@@ -36,10 +36,6 @@ def megabytes(paths):
 def peak_memory(pid):
     fields = dict(line.split(":", 1) for line in Path(f"/proc/{pid}/status").read_text().splitlines())
     return int(fields["VmHWM"].split()[0]) // 1024
-
-
-def workers_of(pid):
-    return [child for task in Path(f"/proc/{pid}/task").iterdir() for child in (task / "children").read_text().split()]
 
 
 async def while_served(server, days, figures):
@@ -63,14 +59,14 @@ async def while_served(server, days, figures):
         figures[f"{name}, after a write"].append(ms(median([await after_a_write(written) for _ in range(50)])))
         figures[f"{name}, again"].append(ms(median([(await connection.call(written))[0] for _ in range(200)])))
     figures["the service's peak memory"].append(f"{peak_memory(server.pid):,} MB")
-    figures["its workers'"].append(f"{sum(map(peak_memory, workers_of(server.pid))):,} MB")
+    figures["its workers'"].append(f"{sum(map(peak_memory, children_of(server.pid))):,} MB")
 
     episodes = request("POST", "/cypher", {"query": EPISODES})
     taken, body = await connection.call(episodes)
     assert json.loads(body)["rows"][0][0]
     figures["`/cypher` on episodes, the first"].append(ms(taken))
     figures["then, after a write"].append(ms(median([await after_a_write(episodes) for _ in range(20)])))
-    figures["the workers' peak memory then"].append(f"{sum(map(peak_memory, workers_of(server.pid))):,} MB")
+    figures["the workers' peak memory then"].append(f"{sum(map(peak_memory, children_of(server.pid))):,} MB")
     connection.close()
 
 

@@ -22,6 +22,7 @@ from staging import Actor, Prop, Walk, stage
 from support import lacking, shared
 from web import TOKEN, serving
 
+BLACK = np.zeros((300, 500, 3), np.uint8)
 DRAGGED = """bytes => {
     const dragged = new DataTransfer();
     dragged.items.add(new File([new Uint8Array(bytes)], "a.jpg"));
@@ -47,15 +48,36 @@ def walk():
     return [(number / 3, rgb(frame)) for number, frame in enumerate(frames)]
 
 
-def test_nothing_is_cropped_that_somebody_else_reaches_into():
-    def track(kind, *box):
-        return kind(Box(*box), Box(*box), np.zeros(3, np.float32))
+def track(kind, *box):
+    return kind(Box(*box), Box(*box), np.zeros(3, np.float32))
 
+
+def test_nothing_is_cropped_that_somebody_else_reaches_into():
     alone, *pair = (track(PersonTrack, left, 0, left + 100, 300) for left in (0, 300, 380))
     held, passed = track(ThingTrack, 60, 100, 100, 140), track(ThingTrack, 370, 100, 410, 140)
     held.carrier, passed.carrier = alone, pair[0]
-    (snapper := Snapper()).see(0, np.zeros((300, 500, 3), np.uint8), [alone, *pair], [held, passed])
-    assert [bool(snapper.take(each)) for each in (alone, held, *pair, passed)] == [True, True, False, False, False]
+    (snapper := Snapper()).see(0, BLACK, [alone, *pair], [held, passed])
+    assert [bool(snapper.take(each)) for each in (alone, *pair)] == [True, False, False]
+    assert [bool(snapper.take(each, each.carrier)) for each in (held, passed)] == [True, False]
+
+
+def test_a_crop_with_one_person_is_not_given_for_the_next():
+    first, second = (track(PersonTrack, 0, 0, 100, 300) for _ in range(2))
+    cup, snapper = track(ThingTrack, 60, 100, 100, 140), Snapper()
+    cup.carrier = first
+    snapper.see(0, BLACK, [first], [cup])
+    assert snapper.take(cup, second) is None
+    cup.carrier = second
+    snapper.see(0, BLACK + 255, [second], [cup])
+    assert snapper.take(cup, second).crop.picture.max() == 255
+
+
+@pytest.mark.parametrize(("top", "is_at_a_head"), [(30, True), (120, False)])
+def test_a_cup_at_the_mouth_counts_as_showing_somebody(top, is_at_a_head):
+    cup = track(ThingTrack, 40, top, 70, top + 30)
+    cup.carrier = drinker = track(PersonTrack, 0, 0, 100, 300)
+    (snapper := Snapper()).see(0, BLACK, [drinker], [cup])
+    assert snapper.take(cup, drinker).is_at_a_head == is_at_a_head
 
 
 def test_nothing_can_be_made_out_around_the_subject():

@@ -9,7 +9,7 @@ from whose.knowledge.known_looks import KnownLooks
 from whose.knowledge.picture_intake import PictureIntake
 from whose.ontology.snaps import Snap, Subject
 from whose.perception.snaps import Crop, Held, Snapper
-from whose.perception.tracks import Track
+from whose.perception.tracks import PersonTrack, Track
 from whose.perception.watcher import Report, Watcher
 
 
@@ -46,9 +46,9 @@ class Snapping:
             thing, carrier, carry = handling.thing, handling.carrier, handling.carries[-1]
             if thing.identity and carrier.identity and not (thing.is_forgotten or carrier.is_forgotten):
                 sighted[carrier] = thing.identity, carry.time
-                if held := self._take(thing):
+                if held := self._take(thing, carrier):
                     filed = carrier.identity, thing.identity, held.crop.as_jpeg(), carry.time, held.site.place
-                    is_personal = carry.relation == "wears" or held.crop.has_a_face()
+                    is_personal = carry.relation == "wears" or held.is_at_a_head or held.crop.has_a_face()
                     yield Snap("item", *filed, held.crop.worth, is_personal, is_by_face=bool(carrier.views))
         for person in dict.fromkeys([*report.people, *sighted]):
             if person.identity and not person.is_forgotten and (held := self._take(person)):
@@ -56,6 +56,6 @@ class Snapping:
                 filed = person.identity, item, held.crop.as_jpeg(), time, held.site.place
                 yield Snap("person", *filed, held.crop.worth, is_personal=True, is_by_face=bool(person.views))
 
-    def _take(self, track: Track) -> Held | None:
-        held = self._snapper.take(track)
+    def _take(self, track: Track, carrier: PersonTrack | None = None) -> Held | None:
+        held = self._snapper.take(track, carrier)
         return None if not held or held.site.is_forbidden(self._known.privacy, held.time) else held

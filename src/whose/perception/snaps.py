@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, ref
 
 import cv2
 import numpy as np
@@ -21,6 +21,8 @@ _AROUND_A_FACE, _AROUND_A_THING = 1.6, 1.2
 _CLEARLY_BETTER = 1.25
 _WORTH_OF_A_FACE = 10
 _LIKELY_A_FACE = 0.6
+_HEAD, _UPPER_BODY = 0.6, 1.3
+"""How far down a person's box each reaches, in widths of that box."""
 _SPECKS = 8
 """What is around the subject is cut down to so many a side, in which nobody can be made out."""
 
@@ -65,6 +67,8 @@ class Held(NamedTuple):
     crop: Crop
     time: Milliseconds
     site: Site
+    is_at_a_head: bool
+    """A face that is half behind a cup is not found, and is a face all the same."""
 
 
 class Snapper:
@@ -74,6 +78,7 @@ class Snapper:
         self._held: WeakKeyDictionary[Track, Held] = WeakKeyDictionary()
         self._worth: WeakKeyDictionary[Track, float] = WeakKeyDictionary()
         self._faces_seen: WeakKeyDictionary[Track, int] = WeakKeyDictionary()
+        self._carriers: WeakKeyDictionary[Track, ref[PersonTrack] | None] = WeakKeyDictionary()
 
     def see(
         self, time: Milliseconds, image: Image, people: Sequence[PersonTrack], things: Sequence[ThingTrack]
@@ -84,16 +89,26 @@ class Snapper:
                 self._see_person(image, person, [each for each in people if each is not person])
         for thing in things:
             if thing.last_seen == time:
+                self._note_carrier(thing, thing.carrier)
                 others = [each for each in people if each is not thing.carrier]
                 self._offer(image, thing, thing.box.scaled(_AROUND_A_THING), others)
 
-    def take(self, track: Track) -> Held | None:
+    def take(self, track: Track, carrier: PersonTrack | None = None) -> Held | None:
+        """It shows nobody but its subject and that carrier."""
+        self._note_carrier(track, carrier)
         return self._held.pop(track, None)
+
+    def _note_carrier(self, track: Track, carrier: PersonTrack | None) -> None:
+        """A crop with whoever had it before must not be filed under the next: forgetting them would miss it."""
+        present = ref(carrier) if carrier else None
+        if self._carriers.get(track) not in (None, present):
+            self._held.pop(track, None)
+            self._worth.pop(track, None)
+        self._carriers[track] = present
 
     def _see_person(self, image: Image, person: PersonTrack, others: Sequence[PersonTrack]) -> None:
         """Their face if this look had a clear view of it, and until then their upper body."""
-        box = person.box
-        top = box._replace(y2=min(box.y2, box.y1 + 1.3 * float(box.extent[0])))
+        top = _top_of(person.box, _UPPER_BODY)
         shows_face, self._faces_seen[person] = len(person.views) > self._faces_seen.get(person, 0), len(person.views)
         if shows_face and self._worth.get(person, 0) <= SIZE and (face := _face_in(image, top)):
             self._offer(image, person, face.scaled(_AROUND_A_FACE), others, _WORTH_OF_A_FACE)
@@ -103,7 +118,14 @@ class Snapper:
         worth = weight * min(box.size, SIZE)
         theirs = (each for other in others for each in (other.box, other.followed) if each)
         if worth > _CLEARLY_BETTER * self._worth.get(track, 0) and not any(box.clipped(each).area for each in theirs):
-            self._held[track], self._worth[track] = Held(Crop.of(image, box, worth), track.last_seen, track.site), worth
+            carrier = track.carrier if isinstance(track, ThingTrack) else None
+            is_at_a_head = bool(carrier and box.clipped(_top_of(carrier.box, _HEAD)).area)
+            self._held[track] = Held(Crop.of(image, box, worth), track.last_seen, track.site, is_at_a_head)
+            self._worth[track] = worth
+
+
+def _top_of(person: Box, widths: float) -> Box:
+    return person._replace(y2=min(person.y2, person.y1 + widths * float(person.extent[0])))
 
 
 def _face_in(image: Image, region: Box) -> Box | None:

@@ -4,7 +4,6 @@ import json
 import os
 import re
 import subprocess
-import sys
 
 import whose
 from whose.interfaces.http import signing_in
@@ -13,7 +12,7 @@ from whose.knowledge.registry import Registry
 from whose.ontology import times
 from whose.ontology.snaps import Snap
 
-from support import run, run_json
+from support import WHOSE, run, run_json
 from web import TOKEN, Web
 
 
@@ -73,10 +72,24 @@ def test_the_page_may_load_only_its_own_files(service):
     assert {web.get(f"/page/{name}").status for name in ("../app.py", "%2e%2e/app.py", "views", "")} == {404}
 
 
+def test_the_command_opens_a_browser_before_it_ends(service, tmp_path):
+    command, environment = [WHOSE, "--db", tmp_path / "home", "page", "--open"], {**os.environ, "BROWSER": "echo"}
+    *said, opened = subprocess.check_output(command, text=True, env=environment).splitlines()
+    assert (token_for(opened), "--host 0.0.0.0" in said[1]) == (TOKEN, True)
+
+
+def test_serving_beside_a_watch_does_not_open_its_cameras_again(home, service, tmp_path):
+    home._link.live.overlays.blank(home, "hall", "paused")
+    (settings := tmp_path / "settings.toml").write_text('[[cameras]]\nsource = "missing.mp4"')
+    command = [WHOSE, "--db", tmp_path / "home", "--settings", settings, "serve", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as second:
+        said = next((line for line in second.stderr if "camera" in line), "")
+        second.terminate()
+    assert ("already watching" in said, second.returncode) == (True, 0)
+
+
 def test_the_installed_demo_opens_a_browser_and_has_the_whole_page(installed_whose, tmp_path):
-    (browser := tmp_path / "browser").write_text(f"#!{sys.executable}\nimport sys; print(sys.argv[1], flush=True)")
-    browser.chmod(0o700)
-    environment = {**os.environ, "BROWSER": str(browser), "TMPDIR": str(tmp_path), "PYTHONPATH": ""}
+    environment = {**os.environ, "BROWSER": "echo", "TMPDIR": str(tmp_path), "PYTHONPATH": ""}
     command = [installed_whose, "--json", "demo", "--open"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as demo:
         try:

@@ -31,7 +31,8 @@ def demo(opens: bool) -> None:
     with suppress(KeyboardInterrupt), served_household() as service:
         said = "A generated household is at {link}\nCtrl-C ends it, and nothing is kept."
         show({"url": service.url, "link": service.sign_in_link()}, said.format_map)
-        _open(service.sign_in_link())  # Another, as each works once.
+        # Another link, as each works once. A browser that runs in the terminal returns only when it is closed.
+        threading.Thread(target=_open, args=[service.sign_in_link()], daemon=True).start()
         threading.Event().wait()
 
 
@@ -96,11 +97,13 @@ def _as_text(invitation: dict[str, str]) -> str:
     if link := invitation["phone_link"]:
         segno.make_qr(link).terminal(squares := io.StringIO(), border=2, compact=True)
         lines += [f"On a phone: {link}", squares.getvalue()]
+    else:
+        lines.append("No phone can reach it. For that, start it as `whose serve --host 0.0.0.0`.")
     return "\n".join([*lines, f"Or type the code {invitation['code']}. It works once, within an hour."])
 
 
 def _open(link: str) -> None:
-    """On a thread, as a browser that runs in the terminal returns only when it is closed."""
     import webbrowser
 
-    threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+    if not webbrowser.open(link):
+        click.echo("There is no browser to open here; use the link above.", err=True)

@@ -12,6 +12,7 @@ import whose
 from whose.interfaces import display
 from whose.interfaces.seeing import chosen_cameras
 from whose.interfaces.terminal import chosen_home, knowledge_base, settings, show
+from whose.query.wording import counted
 
 commands = click.Group()
 
@@ -48,7 +49,10 @@ def serve(sources: tuple[str, ...], places: tuple[str, ...], no_cameras: bool, *
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), knowledge_base(create=True) as kb, whose.Service(kb, **options) as service:
         _greet(service)
-        if cameras:
+        if cameras and not sources and service.shows_a_camera():
+            click.echo("The cameras in the settings are left to the program that is already watching.", err=True)
+        elif cameras:
+            click.echo(f"Watching {counted(len(cameras), 'camera')}.", err=True)
             for each in (signal.SIGINT, signal.SIGTERM):
                 signal.signal(each, stop)
             kb.watch(*cameras, until=stopped, room=None if sources else settings().room)

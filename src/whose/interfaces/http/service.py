@@ -97,6 +97,10 @@ class Service:
         """It opens the page with the run's token: once, and within an hour."""
         return self._signing_in.invitation(self.token, _named(self.url, "localhost")).link
 
+    def shows_a_camera(self) -> bool:
+        """Whether this program is watching, or the one that has the home open."""
+        return bool(self._served.page.cameras(overlays=False))
+
 
 def _listening(host: str, port: int) -> socket.socket:
     try:

@@ -25,8 +25,11 @@ def service(kb):
 
 @pytest.fixture
 def visit(browser, service):
-    """Opens a browser of its own, signed in unless it is given another link."""
+    """Opens the page, signed in unless it is given another link. Visiting again is like taking up another device."""
     with ExitStack() as opened:
-        yield lambda link=None, **device: opened.enter_context(
-            browsing.tab_at(browser, link or service.sign_in_link(), **device)
-        )
+
+        def open_at(link=None, **device):
+            opened.close()
+            return opened.enter_context(browsing.tab_at(browser, link or service.sign_in_link(), **device))
+
+        yield open_at

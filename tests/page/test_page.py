@@ -20,6 +20,12 @@ from web import TOKEN
 AUDIT = Path(__file__).with_name("audit.js").read_text()
 VIEWS = "things thing/headphones people person/ann checks add talk camera matrix changes console settings more"
 MARKUP = """<img src=x onerror="alert(1)"> & 'é' #/%"""
+SHOWN_WITH_NO_PATIENCE = """() => {
+    const patiently = setTimeout;
+    window.setTimeout = (then) => patiently(then);
+    document.dispatchEvent(new Event("visibilitychange"));
+    window.setTimeout = patiently;
+}"""
 
 
 @pytest.fixture
@@ -93,7 +99,7 @@ def test_what_is_guessed_is_told_from_what_was_seen(kb, visit):
 
 
 def test_the_questions_are_answered_and_undone(demo, visit):
-    go(tab := visit(**PHONE), "checks")
+    go(tab := visit(size=PHONE), "checks")
     checks = tab.locator(".check")
     checks.first.get_by_label("Their name").fill("Aunt Rosa")
     tab.keyboard.press("Enter")
@@ -185,7 +191,7 @@ def test_it_works_by_keyboard_alone(home, visit):
     expect(tab.get_by_role("heading", level=1)).to_have_text("cup-1")
 
 
-@pytest.mark.parametrize("device", [PHONE, {"color_scheme": "dark"}], ids=["light phone", "dark desktop"])
+@pytest.mark.parametrize("device", [{"size": PHONE}, {"color_scheme": "dark"}], ids=["light phone", "dark desktop"])
 def test_every_view_is_labelled_legible_and_fits(demo, visit, device):
     demo.rename("sun hat", "Unbreakable" * 18)
     tab, faults = visit(**device), {}
@@ -209,7 +215,7 @@ def test_names_stay_text(kb, visit):
 
 
 def test_chatting_and_answering_which_one(home, visit):
-    go(tab := visit(**PHONE), "talk")
+    go(tab := visit(size=PHONE), "talk")
     tab.get_by_label("Who is speaking").select_option("Ann")
     tab.get_by_label("Your message").fill("take the cup")
     press(tab, "Send")
@@ -244,6 +250,10 @@ def test_a_new_home_says_what_to_do_first(kb, visit):
     expect(tab.get_by_role("alert")).to_contain_text("a.txt is not a photo")
     press(tab, "Add this person")
     expect(tab.get_by_text("I now know Ann")).to_be_visible()
+    tab.get_by_label("Name").fill("ann ")
+    expect(tab.get_by_text("I know Ann already")).to_be_visible()
+    press(tab, "Add the photos")
+    expect(tab.get_by_role("alert")).to_contain_text("Choose some photos of Ann")
     for view, said in {
         "checks": "Nothing to check",
         "matrix": "This fills in",
@@ -268,15 +278,16 @@ def test_a_new_home_says_what_to_do_first(kb, visit):
 def test_another_device_signs_in_by_a_code_and_a_used_link_lets_nobody_in(home, service, visit):
     go(first := visit(link := service.sign_in_link()), "settings")
     press(first, "Add a device")
-    second = visit(link, **PHONE)
+    code = first.locator(".code").inner_text()
+    first.goto(link)
+    expect(card(first, "cup-1")).to_be_visible()
+
+    second = visit(link, size=PHONE)
     expect(second.get_by_role("alert")).to_contain_text("wrong, used or too old")
-    second.get_by_label("Code or token").fill(first.locator(".code").inner_text().lower())
+    second.get_by_label("Code or token").fill(code.lower())
     press(second, "Sign in")
     expect(card(second, "cup-1")).to_be_visible()
     assert second.context.cookies() == []
-
-    first.goto(link)
-    expect(card(first, "cup-1")).to_be_visible()
     go(second, "settings")
     press(second, "Sign out")
     expect(second.get_by_label("Code or token")).to_be_visible()
@@ -316,11 +327,28 @@ def test_it_says_when_the_robot_is_away_and_catches_up(home, browser):
             expect(tab.get_by_role("alert")).to_have_count(0)
 
 
+def test_it_notices_a_robot_that_falls_silent_without_hanging_up(home, visit):
+    tab = visit()
+    expect(card(tab, "cup-1")).to_be_visible()
+    tab.route("**/events*", lambda _: None)
+    try:
+        # Being shown again, it connects anew. The time that it allows for that passes at once.
+        tab.evaluate(SHOWN_WITH_NO_PATIENCE)
+        expect(tab.get_by_role("alert")).to_contain_text("The robot does not answer")
+    finally:
+        tab.unroute_all(behavior="ignoreErrors")
+
+
 def test_a_large_home_is_drawn_a_part_at_a_time(kb, visit):
     kb.ingest(log({"time": at().isoformat(), "person": f"p{n % 7}", "item": f"book-{n}"} for n in range(130)))
     tab = visit()
     expect(tab.locator(".card")).to_have_count(60)
     press(tab, "Show more (70 left)")
     expect(tab.locator(".card")).to_have_count(120)
+    (last := card(tab, tab.locator(".card strong").last.inner_text()).last).click()
+    tab.get_by_role("heading", name="Why I think so").wait_for()
+    tab.go_back()
+    expect(last).to_be_focused()
+    expect(last).to_be_in_viewport()
     tab.get_by_role("searchbox").fill("book-125")
     expect(tab.locator(".card")).to_have_count(1)

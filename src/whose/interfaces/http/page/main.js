@@ -56,15 +56,30 @@ function draw() {
   dropUnused();
   const heading = document.querySelector("h1");
   document.title = heading ? `${heading.textContent} · whose` : "whose";
-  const hasMoved = shownAddress !== location.hash;
-  if (hasMoved) scrollTo(0, 0);
-  shownAddress = location.hash;
+  if (shownAddress !== location.hash) arriveFrom(shownAddress, heading);
   // Or whoever uses a keyboard would have to start from the top.
-  if (hasMoved || (focused !== document.body && document.activeElement === document.body)) {
-    const next = (!hasMoved && document.querySelector("[data-takes-focus]")) || heading || document.querySelector("main");
-    next.tabIndex = -1;
-    next.focus({ preventScroll: true });
+  else if (focused !== document.body && document.activeElement === document.body) focusOn(document.querySelector("[data-takes-focus]") ?? heading);
+  shownAddress = location.hash;
+}
+
+/** Back in a long list, one goes on at the thing or person that one had opened. */
+function arriveFrom(address, heading) {
+  const opened = !isOfOne(location.hash) && isOfOne(address) && [...document.querySelectorAll("main a")].find((link) => link.hash === address);
+  if (opened) {
+    opened.scrollIntoView({ block: "center" });
+    opened.focus({ preventScroll: true });
+  } else {
+    scrollTo(0, 0);
+    focusOn(heading);
   }
+}
+
+function isOfOne(address) {
+  return /^#\/(thing|person)\//.test(address);
+}
+
+function focusOn(element) {
+  Object.assign(element ?? document.querySelector("main"), { tabIndex: -1 }).focus({ preventScroll: true });
 }
 
 addEventListener("hashchange", () => {
@@ -72,5 +87,8 @@ addEventListener("hashchange", () => {
   if (location.hash.startsWith("#code=")) location.reload();
   redraw();
 });
+// Or a photo that is dropped beside its place would be opened instead of the page.
+for (const type of ["dragover", "drop"]) addEventListener(type, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+history.scrollRestoration = "manual";
 signInByLink();
 drawWith(draw);

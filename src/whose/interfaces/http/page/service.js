@@ -38,8 +38,9 @@ export async function request(path, { headers, ...options } = {}) {
 }
 
 /** Run an operation. */
-export async function call(path, values = {}) {
-  return (await request(path, { method: "POST", body: JSON.stringify(values) })).json();
+export async function call(path, values = {}, signal = undefined) {
+  const response = await request(path, { method: "POST", body: JSON.stringify(values), signal });
+  return response.json().catch(() => Promise.reject(new Failure(OUT_OF_REACH, 0)));
 }
 
 export function mayWrite() {

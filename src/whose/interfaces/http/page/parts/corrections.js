@@ -27,11 +27,13 @@ export function sayWhose(thing, owners) {
 }
 
 export function askName(subject) {
+  const isStranger = subject.is_named === false;
   openDialog({
-    title: `Rename ${subject.name}`,
-    fields: () => textField("New name", { name: "name", defaultValue: subject.name }),
-    action: "Rename",
+    title: isStranger ? `Who is ${subject.name}?` : `Rename ${subject.name}`,
+    fields: () => textField(isStranger ? "Their name" : "New name", { name: "name", defaultValue: isStranger ? "" : subject.name }),
+    action: isStranger ? "Save" : "Rename",
     submit: async (form) => {
+      if (form.get("name").trim() === subject.name) return;
       const { kind } = await giveName(subject, form.get("name"));
       // They have turned out to be somebody whom the robot knows.
       if (kind === "statement") location.replace("#/people");

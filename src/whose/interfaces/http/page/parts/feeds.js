@@ -5,6 +5,7 @@ import { call } from "../service.js";
 
 const BETWEEN_FRAMES = 200;
 const BETWEEN_BLANKS = 1000;
+const LONGEST_WAIT = 15_000;
 
 let feed = null;
 
@@ -19,7 +20,8 @@ async function follow(mine) {
   do {
     const before = mine.value;
     try {
-      mine.value = await Promise.all((await call(mine.overlays ? "internal/cameras" : "internal/cameras?plain")).map(withPicture));
+      const views = await call(mine.overlays ? "internal/cameras" : "internal/cameras?plain", {}, AbortSignal.timeout(LONGEST_WAIT));
+      mine.value = views.map(withPicture);
       mine.error = undefined;
     } catch (error) {
       // An old picture must not pass for a live one.

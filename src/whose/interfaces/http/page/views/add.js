@@ -24,6 +24,7 @@ const ADVICE = {
 const state = remembered({ ...BLANK, kind: "person", usesCamera: false, isBusy: false, isOver: false, added: null });
 
 export function addPhotosOf({ kind, name, category = "" }) {
+  keepOnly([]);
   Object.assign(state, BLANK, { kind, name, category, added: null });
   location.assign("#/add");
 }
@@ -31,19 +32,21 @@ export function addPhotosOf({ kind, name, category = "" }) {
 export function add(home) {
   const title = heading("Add", "Show me a person or a thing, and I will know them when I see them.");
   if (!mayWrite()) return [title, empty({ title: "This device cannot add anything", say: "Use one that is signed in with full access." })];
+  const known = (state.kind === "item" ? home.things : home.people).find((each) => each.name.toLowerCase() === state.name.trim().toLowerCase());
   return [
     title,
     state.added && outcome(state.added),
-    h("form.panel.stack", { onsubmit },
+    h("form.panel.stack", { onsubmit: (event) => submit(event, known) },
       switcher("What to add", { person: "A person", item: "A thing" }, state.kind, (kind) => Object.assign(state, { kind, error: null })),
       textField("Name", { ...boundTo(state, "name"), placeholder: state.kind === "item" ? "Such as: red mug" : "" }),
+      known && !state.isBusy && h("p.notice.good", { role: "status" }, `I know ${known.name} already, and will add these photos. For another, choose another name.`),
       state.kind === "item" && aboutAThing(home),
       dropZone(),
       state.usesCamera && h("div.stack", null, loaded(feeds({ overlays: false }), (views) => screens(views, shutter))),
       state.photos.length > 0 && h("ul.photos", null, state.photos.map(thumbnail)),
       complaint(state.error),
       state.isBusy && loading("Learning from the photos. The first time can take a minute…"),
-      h("button.button.primary", { "aria-busy": state.isBusy }, state.kind === "item" ? "Add this thing" : "Add this person"),
+      h("button.button.primary", { "aria-busy": state.isBusy }, known ? "Add the photos" : state.kind === "item" ? "Add this thing" : "Add this person"),
     ),
   ];
 }
@@ -113,11 +116,12 @@ function keepOnly(photos) {
   state.photos = photos;
 }
 
-async function onsubmit(event) {
+async function submit(event, known) {
   event.preventDefault();
   if (state.isBusy) return;
   Object.assign(state, { isBusy: true, error: null, added: null });
   try {
+    if (known && !state.photos.length) throw new Error(`Choose some photos of ${known.name} first.`);
     const added = await send({ ...state });
     keepOnly([]);
     Object.assign(state, BLANK, { added });

@@ -15,7 +15,7 @@ export function settings(home) {
   return [
     heading("Settings"),
     section("Devices",
-      h("p", null, name ? `This device is signed in as ${name}, until that is revoked.` : "This device is signed in until the robot restarts."),
+      h("p", null, name ? `This device is signed in as ${name}, until that is revoked.` : "This device may have to sign in again when the robot restarts."),
       !name && h("p.quiet", null, "For a sign-in that lasts, run ", h("code", null, "whose page --device NAME"), " on the robot."),
       !mayWrite() && h("p", null, "It can only look. For full access, sign out and use a code from ", h("code", null, "whose page"), "."),
       h("div.row", null, h("button.button", { onclick: acting(invite) }, "Add a device"), h("button.button", { onclick: signOut }, "Sign out")),

@@ -13,6 +13,7 @@ import { chart, handoverList, turnList } from "../parts/timeline.js";
 import { reading } from "../readings.js";
 import { mayWrite } from "../service.js";
 import { capitalised } from "../words.js";
+import { addPhotosOf } from "./add.js";
 
 const AT_FIRST = 5;
 const AT_A_TIME = 25;
@@ -37,6 +38,7 @@ export function thing(home, id) {
       mayWrite() && correctionButtons(
         ["Whose is it?", () => askWhose(home, it), "primary"],
         ["Rename", () => askName(it)],
+        ["Add photos", () => addPhotosOf(it)],
         home.things.length > 1 && ["Same as…", () => askSameAs(home, it)],
         turns.length > 1 && ["Split in two", () => askSplit(home, it, turns)],
         ["Forget", () => askToForget(it), "wary"],

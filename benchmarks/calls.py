@@ -139,11 +139,13 @@ CALLS = {
     "deny": Call("deny {item} {owner}", {"item": "hat-1", "owner": "bob"}),
     "mark": Call("mark {person} {role}", lambda _: {"person": new("guest"), "role": "visitor"}, is_slow=True),
     "withdraw": Call("withdraw {person} {item}", lent, is_slow=True),
-    "reassign": Call("reassign {person} {item} --to-person {to_person}", lambda kb: {**lent(kb), "to_person": "ann"}, is_slow=True),
-    "split": Call("split {item} {new} --person {person}", lambda kb: {**lent(kb), "new": new("umbrella")}, is_slow=True),
-    "merge": Call(
-        "merge {name} {into}", lambda kb: {"name": met(kb)["person"], "into": "bob"}, is_slow=True
+    "reassign": Call(
+        "reassign {person} {item} --to-person {to_person}", lambda kb: {**lent(kb), "to_person": "ann"}, is_slow=True
     ),
+    "split": Call(
+        "split {item} {new} --person {person}", lambda kb: {**lent(kb), "new": new("umbrella")}, is_slow=True
+    ),
+    "merge": Call("merge {name} {into}", lambda kb: {"name": met(kb)["person"], "into": "bob"}, is_slow=True),
     "rename": Call("rename {old} {new}", lambda kb: {"old": met(kb, "ann")["item"], "new": new("brolly")}),
     "undo": Call("undo {number}", lambda kb: {"number": kb.state("hat-2", "bob").number}),
     "statements": Call("statements"),

@@ -18,6 +18,8 @@ from whose.perception.faces import load_face_embedder, main_face
 from whose.perception.geometry import Box
 from whose.perception.models import Models
 
+from tables import table
+
 HOUSEHOLDS = 40
 CROWDS = 40
 COLUMNS, ROWS = 6, 4
@@ -93,6 +95,7 @@ def main(folder, seed):
     views = {row["image"]: embedded(model, row["image"]) for row in rows}
     print(f"A main face was found in {sum(map(bool, views.values()))} of {len(views)} photos.\n")
 
+    sixes = {}
     print("| people | recognised | mistaken | taken for a stranger | strangers accepted | strangers told as such |")
     print("| --- " * 6 + "|")
     sources = defaultdict(lambda: defaultdict(list))
@@ -108,12 +111,18 @@ def main(folder, seed):
         for size, photos_each in [(1, 1), (1, 3), (6, 1), (6, 3), (6, 7)]:
             counts = households(model, views, people, size, photos_each, random)
             print_recognition(f"{source}, households of {size}, {photos_each} photos each", counts)
+            if (source, size) == ("lfw", 6):
+                sixes[photos_each] = counts
 
-    print("\n| composed crowd | found | wrong face | said to be present when absent |\n" + "| --- " * 4 + "|")
-    for face_size, frames in [(64, 1), (32, 1), (64, 4)]:
-        counts = searches(model, views, sources["lfw"], face_size, frames, random)
-        results = " | ".join(f"{count} of {CROWDS // frames}" for count in counts)
-        print(f"| {frames} x {COLUMNS * ROWS} faces of about {face_size} pixels | {results} |", flush=True)
+    print()
+    one, three = (sixes[photos]["known", True] / sixes[photos]["known"] for photos in (1, 3))
+    mistaken, accepted = (max(sixes[n][role, False] / sixes[n][role] for n in (1, 3)) for role in ("known", "stranger"))
+    print(f"With one photo of each person it recognises {one:.3f}, and with three {three:.3f}.")
+    print(f"At most {mistaken:.3f} are mistaken, and {accepted:.3f} of strangers accepted.\n")
+
+    crowds = {size: searches(model, views, sources["lfw"], size, 1, random) for size in (64, 32)}
+    lines = [[f"{size} pixels", *(f"{count} of {CROWDS}" for count in counts)] for size, counts in crowds.items()]
+    table(["faces of", "found", "wrong face", "said to be present when absent"], lines)
 
 
 if __name__ == "__main__":

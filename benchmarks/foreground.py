@@ -114,3 +114,6 @@ if __name__ == "__main__":
         scores = [*overlaps.reshape(len(SETTINGS), -1).mean(axis=1), overlaps.mean(), np.percentile(overlaps, 10)]
         lines.append([label, *(f"{score:.3f}" for score in scores), f"{np.median(times):.0f}"])
     table(["mask IoU", *SETTINGS, "all", "worst tenth below", "ms"], lines)
+    patches, contrast, depth = ((line[-3], line[-1]) for line in lines)
+    print("By contrast the mean IoU is {} in {} ms, with drawn depth {},".format(*contrast, depth[0]), end=" ")
+    print("and by the embedder's patches {} in {} ms.".format(*patches))

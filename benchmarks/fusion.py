@@ -63,16 +63,16 @@ def accuracies(data, settings, seed):
 
 def accuracy(name, data):
     methods = {
-        "per-channel (default)": {},
+        "`per-channel`, the default": {},
         "… at most 100 categories a channel": {"max_categories": 100},
-        "two-level": {"fusion": "two-level"},
+        "`two-level`, as published": {"fusion": "two-level"},
         "… at vigilance 0.9": {"fusion": "two-level", "vigilance": 0.9},
         "all in one channel (SFAM)": {"channels": None},
     }
     lines = []
     for method, settings in methods.items():
         runs = np.array([accuracies(data, settings, seed) for seed in SEEDS])
-        cells = [f"{each.mean():.4f} ± {each.std(ddof=1):.4f}" for each in runs.T]
+        cells = [f"{each.mean():.3f}" for each in runs.T]
         lines.append([method, *cells, *[""] * (3 - len(cells))])
     table([name, "accuracy", "half the channels missing", "… in training too"], lines)
 
@@ -120,18 +120,18 @@ def race(data):
     scaled = np.clip((rows - rows[train].min(axis=0)) / np.ptp(rows[train], axis=0), 0, 1)
     coded = np.hstack([scaled, 1 - scaled])
     entrants = {
-        "per-channel, 0.8 (default)": (FusionARTMAP(channels), rows),
-        "two-level, 0.8": (FusionARTMAP(channels, fusion="two-level"), rows),
-        "one channel, 0.8": (FusionARTMAP(), rows),
-        **{f"artlib {version('artlib')}, {rho}": (FuzzyARTMAP(rho, 0.001, 1.0), coded) for rho in (0.8, 0.7, 0.5)},
+        "`FusionARTMAP`, 0.8": (FusionARTMAP(channels), rows),
+        **{f"artlib {version('artlib')}, {rho}": (FuzzyARTMAP(rho, 0.001, 1.0), coded) for rho in (0.8, 0.5)},
     }
     fits = milliseconds(*(partial(model.fit, given[train], labels[train]) for model, given in entrants.values()))
     predictions = milliseconds(*(partial(model.predict, given[test]) for model, given in entrants.values()))
-    lines = [
-        [name, f"{np.mean(model.predict(given[test]) == labels[test]):.3f}", f"{fit:.0f}", f"{predict:.0f}"]
-        for (name, (model, given)), fit, predict in zip(entrants.items(), fits, predictions, strict=True)
-    ]
-    table(["method and vigilance", "accuracy", "fit, ms", "predict, ms"], lines)
+    scores = (f"{np.mean(model.predict(given[test]) == labels[test]):.3f}" for model, given in entrants.values())
+
+    def beside_ours(times):
+        return [f"{times[0]:,.0f} ms", *(f"{each:,.0f} ms ({each / times[0]:.0f}x)" for each in times[1:])]
+
+    lines = zip(entrants, scores, beside_ours(fits), beside_ours(predictions), strict=True)
+    table(["method and vigilance", "accuracy", "fit", "predict"], lines)
 
 
 def growth(data):
@@ -172,10 +172,10 @@ def small_calls():
 
 
 if __name__ == "__main__":
-    sets = {"mfeat": mfeat(), "digits": digits()}
+    sets = {"Multiple Features": mfeat(), "digits": digits()}
     for name, data in sets.items():
         accuracy(name, data)
     strangers(sets)
-    race(sets["mfeat"])
-    growth(sets["mfeat"])
+    race(sets["Multiple Features"])
+    growth(sets["Multiple Features"])
     small_calls()

@@ -115,13 +115,18 @@ def processor_seconds(work):
     """Of this process and all that it has started."""
 
     def of_the_others():
-        # This is how Linux numbers a process's clock, which is far finer than what /proc shows.
-        running = (time.clock_gettime(~pid << 3 | 2) for pid in descendants_of(os.getpid()))
-        return sum(running) + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        ended = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        return ended + sum(map(seconds_of, descendants_of(os.getpid())))
 
     others, began = of_the_others(), time.process_time()
     work()
     return time.process_time() - began + of_the_others() - others
+
+
+def seconds_of(pid):
+    """With its children that have ended. Linux numbers a process's own clock so, and that is finer than /proc."""
+    ticks = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[13:15]
+    return time.clock_gettime(~pid << 3 | 2) + sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
 
 
 def descendants_of(pid):
@@ -145,19 +150,25 @@ def timed(name, opened, work, clock, *, is_after_a_write, is_once):
     return median(times)
 
 
+def cell(interface, name, time_it):
+    call = CALLS[name]
+    if interface == "command" and not call.command:
+        return ""
+    is_once = call.is_slow or interface == "command"
+    states = [True] if call.is_slow else [False, True]
+    times = (1000 * time_it(is_after_a_write=each, is_once=is_once) for each in states)
+    return " / ".join(f"{each:.2g}" if each < 10 else f"{each:,.0f}" for each in times)
+
+
 def column(interface, home, names, clock):
     """In a copy of the home, so that each interface finds it the same."""
-    with tempfile.TemporaryDirectory() as scratch:
-        with INTERFACES[interface](shutil.copytree(home, Path(scratch, "home"))) as (opened, work):
-            for name in names:
-                if interface == "command" and not CALLS[name].command:
-                    yield ""
-                    continue
-                once = CALLS[name].is_slow or interface == "command"
-                states = [True] if CALLS[name].is_slow else [False, True]
-                times = [timed(name, opened, work, clock, is_after_a_write=each, is_once=once) for each in states]
-                yield (cell := " / ".join(f"{t * 1000:.2g}" if t < 0.01 else f"{t * 1000:,.0f}" for t in times))
-                print(interface, home.name, name, cell, file=sys.stderr)
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        INTERFACES[interface](shutil.copytree(home, Path(scratch, "home"))) as (opened, work),
+    ):
+        for name in names:
+            yield (figures := cell(interface, name, partial(timed, name, opened, work, clock)))
+            print(interface, home.name, name, figures, file=sys.stderr)
 
 
 def main():

@@ -33,7 +33,7 @@ def alfred():
         for role, label in (("object", row["object"].lower()), ("to", row["receptacle"].lower())):
             if label in row["sentence"].lower().replace(" ", ""):
                 named.append(any(label in step.get(role, {}).get("noun", "").replace(" ", "") for step in steps))
-    print(f"ALFRED: {sum(named) / len(named):.3f} of {len(named):,} labels\n")
+    print(f"Of the {len(named):,} labels, {sum(named) / len(named):.3f} are named in the right role.\n")
 
 
 def parse_times():
@@ -53,7 +53,7 @@ def cold_start():
         commands = [sys.executable, "-c", "import rdflib"], [WHOSE, "--db", folder, "ask", "take my cup", "--as", "ann"]
         rounds = [[seconds(partial(run, command)) for command in commands] for _ in range(15)]
     theirs, ours = map(median, zip(*rounds, strict=True))
-    print(f"A cold `whose ask`: {ms(ours)}; importing rdflib: {ms(theirs)}; {ours / theirs:.1f} times as long")
+    print(f"A cold `whose ask` takes {ms(ours)}, which is {ours / theirs:.1f} times as long as importing rdflib.")
 
 
 if __name__ == "__main__":

@@ -34,10 +34,6 @@ def shared_homes():
         yield rows, json.loads(path.with_name(path.name.replace(".csv.gz", ".json")).read_text())
 
 
-def as_they_are(rows, truth):
-    return rows, truth
-
-
 def sampled(seconds, rows, truth):
     return [{**row, "confidence": ""} for row in rows if row["time"] % seconds < 30], truth
 
@@ -64,7 +60,6 @@ def spoilt(rows, truth):
 
 
 VARIANTS = {
-    "as they are": as_they_are,
     "a sighting every 2 minutes, no confidence": partial(sampled, 120),
     "a sighting every 10 minutes, no confidence": partial(sampled, 600),
     "a third lost, a tenth more mistaken": spoilt,
@@ -134,14 +129,15 @@ class Scores:
 
 
 def main():
-    households = list(shared_homes())
-    variants = VARIANTS.items() if households else ()
-    scores = {name: Scores((vary(*home) for home in households), vary is as_they_are) for name, vary in variants}
+    if not (households := list(shared_homes())):
+        raise SystemExit(f"The data is not in {SHARED}.")
+    scores = {name: Scores((vary(*home) for home in households), asks=False) for name, vary in VARIANTS.items()}
     scores["generated homes"] = Scores((homes.Home(seed).log_and_truth() for seed in range(100, 140)), asks=True)
     header = ["", "right", "given", "shared", "sure", "right when sure", "calibration error", "Brier ratio"]
     table(header, [[name, *each.owners()] for name, each in scores.items()])
-    asked = [[name, *scores[name].questions()] for name in ("as they are", "generated homes") if name in scores]
-    table(["", "mistakes", "removed by `questions`", "by random questions", "ratio"], asked)
+    asked = {"shared households": Scores(households, asks=True), "generated homes": scores["generated homes"]}
+    header = ["", "mistakes", "removed by `questions`", "by random questions", "ratio"]
+    table(header, [[name, *each.questions()] for name, each in asked.items()])
     print(scores["generated homes"].gift_dates())
 
 

@@ -18,7 +18,7 @@ from staging import Actor, Prop, Walk, stage
 from support import run_json
 from tables import table
 
-SIZES = {"640 x 480": (640, 480), "48 megapixels": (8000, 6000)}
+SIZES = {"640 by 480": (640, 480), "48 megapixels": (8000, 6000)}
 MORE_CUPS = 200
 
 

@@ -1,6 +1,6 @@
 """Time the record, the learners and `ask` on generated homes, beside rdflib holding the same sightings.
 
-Run it with `make benchmark`. It prints the tables of docs/figures.md.
+It prints tables of docs/figures.md.
 """
 
 import csv

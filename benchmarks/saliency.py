@@ -87,9 +87,9 @@ def race(data):
     lines = []
     for name, rows in results.items():
         areas, shuffled, stays, times = np.array(rows).T
-        scores = (f"{each.mean():.3f}" for each in (areas, areas[::2], areas[1::2], shuffled))
-        lines.append([name, *scores, f"{stays.mean():.2f}", f"{np.median(times):.1f}"])
-    table(["method", "AUC", "tuning half", "other half", "shuffled AUC", "focus stays in noise", "ms"], lines)
+        scores = (f"{each.mean():.3f}" for each in (areas, areas[1::2], shuffled))
+        lines.append([name, *scores, f"{stays.mean():.2f}", f"{np.median(times):.1f} ms"])
+    table(["", "AUC", "… on the other half", "shuffled AUC", "focus stays in noise", "time"], lines)
 
 
 def motion(data):
@@ -106,7 +106,6 @@ def motion(data):
     random = np.random.default_rng(0)
     noise = 3 * random.standard_normal((2, *data[0][0].shape), np.float32)
     changes = {
-        "none": lambda image: (image, image),
         "10% salt and pepper": lambda image: (image, speckled(image, random)),
         "exposure up by 30%": lambda image: (image, cv2.convertScaleAbs(image, alpha=1.3)),
         "the camera pans 18 pixels": lambda image: (image, panned(image)),
@@ -115,16 +114,14 @@ def motion(data):
     }
     lines = []
     for name, change in changes.items():
-        results = []
+        noticed = 0
         for image, _ in data:
             first, second = (cv2.add(*each, dtype=cv2.CV_8U) for each in zip(change(image), noise, strict=True))
             camera = Motion()
             camera.step(first)
-            movement, milliseconds = timed(camera.step, second)
-            results.append([movement.strength.max() >= 0.5, movement.is_cut, milliseconds])
-        moved, cuts, times = np.array(results).T
-        lines.append([name, f"{moved.sum():.0f}", f"{cuts.sum():.0f}", f"{np.median(times):.2f}"])
-    table([f"change, in {len(data)} photos", "something moved", "cut", "ms"], lines)
+            noticed += camera.step(second).strength.max() >= 0.5
+        lines.append([name, str(noticed)])
+    table([f"change, in {len(data)} photos", "taken for movement"], lines)
 
 
 if __name__ == "__main__":

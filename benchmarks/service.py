@@ -1,6 +1,6 @@
 """Load `whose serve` beside rdflib-endpoint on the same graph, and then with a writer at work.
 
-Run it with `make benchmark`. It prints tables of docs/figures.md.
+It prints tables of docs/figures.md.
 """
 
 import asyncio

@@ -66,5 +66,5 @@ with tempfile.TemporaryDirectory() as folder:
             recordings[file] = sentence
     for model in sys.argv[1:] or [whose.Models().speech]:
         models = whose.Models(speech=model)
-        rows.append([model, score(recordings, [], models)[0], *score(recordings, NAMES, models)])
+        rows.append([f"`{model}`", score(recordings, [], models)[0], *score(recordings, NAMES, models)])
 table(["model", "right without the names", "right with them", "median seconds a sentence"], rows)

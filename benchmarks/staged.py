@@ -8,6 +8,7 @@ import sys
 import tempfile
 from contextlib import nullcontext
 from pathlib import Path
+from statistics import fmean
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 
@@ -25,6 +26,7 @@ from tables import table
 def arguments():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0, help="for other actors, outfits and scenes")
+    parser.add_argument("--compare", action="store_true", help="the three runs of docs/figures.md, side by side")
     parser.add_argument("--days", type=int, default=5)
     parser.add_argument("--twins", action="store_true", help="add an exact copy of one cup, with another owner")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep the home and the clips in a new folder")
@@ -73,16 +75,39 @@ def figures(script, result):
         yield "twins' identities that report look-alikes", f"{reported} of {len(rows)}", "all"
 
 
-def main():
-    options = arguments()
-    logging.getLogger("whose").setLevel(logging.ERROR)
-    script = write_script(options.seed, options.days, twins=options.twins)
-    with nullcontext(options.keep) if options.keep else tempfile.TemporaryDirectory() as folder:
+def run(script, keep=None):
+    """The score, and the seconds that watching took."""
+    with nullcontext(keep) if keep else tempfile.TemporaryDirectory() as folder:
         clips = Path(folder, "clips")
         clips.mkdir(parents=True, exist_ok=True)
         with whose.KnowledgeBase(Path(folder, "home"), create=True, models=models()) as kb:
             seconds = watch(script.scenes, kb, clips)
-            result = score(script, kb)
+            return score(script, kb), seconds
+
+
+def compare(days):
+    runs = {"seed 5": (5, False), "seed 6": (6, False), "seed 7, `--twins`": (7, True)}
+    results = [run(write_script(seed, days, twins=twins))[0] for seed, twins in runs.values()]
+    measures = {
+        "items with the right owner": ([each.right_owner for each in results], ".2f"),
+        "… and not merged into another item": ([each.right_and_apart for each in results], ".2f"),
+        "identities for each real item": ([each.identities_per_item for each in results], ".2f"),
+        "identities for each real person": ([each.identities_per_person for each in results], ".2f"),
+        "owners that are sure and wrong": ([len(each.sure_and_wrong) for each in results], ".2g"),
+        "handlings recorded": ([each.recorded for each in results], ".2f"),
+    }
+    rows = ([name, *(format(n, form) for n in (*some, fmean(some)))] for name, (some, form) in measures.items())
+    table(["", *runs, "mean"], rows)
+
+
+def main():
+    options = arguments()
+    logging.getLogger("whose").setLevel(logging.ERROR)
+    if options.compare:
+        compare(options.days)
+        return
+    script = write_script(options.seed, options.days, twins=options.twins)
+    result, seconds = run(script, options.keep)
     looks = sum(scene.looks for scene in script.scenes)
     print(f"Seed {options.seed}: {len(script.owners)} items, {len(script.scenes)} scenes, {looks} looks.\n")
     table(("staged footage", "measured", "target"), [*figures(script, result), ("seconds", f"{seconds:.0f}", "")])

@@ -49,6 +49,12 @@ def cpu_seconds(process):
     return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
+def share_of_a_core(process, seconds):
+    before = cpu_seconds(process)
+    time.sleep(seconds)
+    return (cpu_seconds(process) - before) / seconds
+
+
 def megabytes(process, field):
     return int(Path(f"/proc/{process.pid}/status").read_text().partition(f"{field}:")[2].split()[0]) // 1024
 
@@ -64,18 +70,18 @@ def main():
             command = [WHOSE, *db, "--json", "watch", camera.url, "--person", "ann"]
             watch = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
             time.sleep(30)
-            rows = []
-            for name, seconds in [("a still room", 60), *((f"visits, part {n}", 10 * minutes) for n in range(1, 7))]:
-                before = cpu_seconds(watch)
-                time.sleep(seconds)
-                share = (cpu_seconds(watch) - before) / seconds
-                rows.append((name, f"{share:.3f}", str(megabytes(watch, "VmRSS")), str(megabytes(watch, "VmHWM"))))
-                print(*rows[-1], file=sys.stderr)
-                if len(rows) == 1:
-                    camera.play(busy)
+            still_share = share_of_a_core(watch, 60)
+            rows = [("a minute of a still, empty room", f"{still_share:.3f}", f"{megabytes(watch, 'VmRSS'):,} MB")]
+            camera.play(busy)
+            parts = [(share_of_a_core(watch, 10 * minutes), megabytes(watch, "VmRSS")) for _ in range(6)]
+            (shares, (first, *_, last)), peak = zip(*parts, strict=True), megabytes(watch, "VmHWM")
+            memory = f"{first:,} MB after the first part, {last:,} MB after the last, {peak:,} MB at most"
+            rows.append(
+                (f"{minutes:g} minutes with visits, in six parts", f"{min(shares):.2f} to {max(shares):.2f}", memory)
+            )
             watch.terminate()
             watched = json.loads(watch.communicate()[0])
-        table(("", "cores", "MB at its end", "peak MB"), rows)
+        table(("", "share of one core", "memory"), rows)
         print(watched, [row["item"] for row in run_json(*db, "owners")])
 
 

@@ -85,8 +85,10 @@ def score(name, clips):
 
 
 def accuracy(clips):
+    """Gives its rows of the summary."""
     lines = [[run, name, *score(name, map(cut, clips.values()))] for run, cut in RUNS.items() for name in TRACKERS]
     table(["run", "tracker", *clips, "mean IoU", "frames reported lost", "ms a frame"], lines)
+    return [[run, *(f"{line[-3]}, {line[-1]} ms" for line in lines if line[0] == run)] for run in list(RUNS)[:3]]
 
 
 def covered(frame, box, other, progress):
@@ -140,18 +142,23 @@ def trial(name, event, clip, other):
 
 
 def losses(clips):
-    """Each event at three times in each sequence, on every second frame."""
+    """Each event at three times in each sequence, on every second frame. Gives its rows of the summary."""
     clips = [clip[::2] for clip in clips.values()]
     trials = [
         (clip[start:], clips[index - 1][len(clips[index - 1]) * turn // 3][0])
         for index, clip in enumerate(clips)
         for turn, start in enumerate(np.linspace(0, len(clip) - BEFORE - ONSET - DURING - AFTER, 3).astype(int))
     ]
-    lines = []
+    lines, lost = [], {}
     for label, event in EVENTS.items():
         shares = [np.mean([trial(name, event, *each) for each in trials], axis=0) for name in TRACKERS]
         lines.append([label, *("{:.2f} / {:.2f}".format(*each) for each in shares)])
+        lost[label] = [f"{share:.2f}" for share, _ in shares]
     table([f"{len(trials)} trials: frames reported lost / held afterwards", *TRACKERS], lines)
+    return [
+        ["frames reported lost while the target is covered (**staged**)", *lost["covered"]],
+        ["… and while it is in view", *lost["nothing (no loss)"]],
+    ]
 
 
 def picture_sizes(clip):
@@ -174,6 +181,5 @@ if __name__ == "__main__":
         raise SystemExit(f"There are no sequences in {SEQUENCES}.")
     first = next(iter(clips.values()))
     followed("DRASiW", first[:2])  # Compiles.
-    accuracy(clips)
-    losses(clips)
+    table(["", *TRACKERS], [*accuracy(clips), *losses(clips)])
     picture_sizes(first)

@@ -6,7 +6,7 @@ Accuracy is the mean over random halves. Times are CPU times of one thread, the 
 """
 
 import time
-from importlib.metadata import version
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -77,16 +77,17 @@ def race(name, rows, labels, tuple_size, runs):
         test = test[:5000]
         results.append([entrant(rows, labels, train, test, tuple_size, seed) for entrant in (ours, theirs)])
     accuracies, (_, *times) = np.mean(results, axis=0)[:, 0], np.min(results, axis=0).T
-    cells = [f"{name}, {len(train):,} / {len(test):,}", str(tuple_size), "{:.3f} / {:.3f}".format(*accuracies)]
-    return cells + [f"{our:.2f} / {their:.1f} ({their / our:.0f}x)" for our, their in times]
+    speeds = (f"{their / our:.0f}" for our, their in times)
+    return [f"{name}, {tuple_size}", *(f"{each:.3f}" for each in accuracies), *speeds]
 
 
 if __name__ == "__main__":
-    try:
-        peer = f"wisardpkg {version('wisardpkg')}"
-    except ImportError:
-        raise SystemExit("No race: wisardpkg is not installed. The top of this file says how to.") from None
-    sets = {"mfeat pixels": mfeat(), "digits": digits()}
-    lines = [race(name, *data, tuple_size, runs=8) for name, data in sets.items() for tuple_size in (16, 32)]
-    lines += [race("generated", *generated(samples), 24, runs=2) for samples in (10_000, 100_000)]
-    table(["samples learned / asked", "tuple size", f"accuracy, ours / {peer}", "fit, ms", "predict, ms"], lines)
+    if not find_spec("wisardpkg"):
+        raise SystemExit("No race: wisardpkg is not installed. The top of this file says how to.")
+    pixels = mfeat()
+    lines = [
+        *(race("Multiple Features pixels", *pixels, tuple_size, runs=8) for tuple_size in (16, 32)),
+        race("scikit-learn's digits", *digits(), 16, runs=8),
+        race("**generated**, 50,000 samples", *generated(100_000), 24, runs=2),
+    ]
+    table(["data, tuple size", "accuracy", "wisardpkg's", "times as fast to fit", "to predict"], lines)

@@ -26,7 +26,7 @@ _numbers = count(1)
 class Call(NamedTuple):
     command: str | None
     """Its words are filled in from the arguments and the `scratch` folder. None if there is no such command."""
-    arguments: dict | Callable = {}
+    arguments: dict | Callable | None = None
     """Or what readies the knowledge base for the call, off the clock, and gives them."""
     python: Callable | None = None
     """If it is not the method of that name with those arguments."""

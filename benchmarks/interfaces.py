@@ -137,7 +137,7 @@ def timed(name, opened, work, clock, *, is_after_a_write, is_once):
     call, times, began = CALLS[name], [], time.perf_counter()
     while len(times) < (1 if is_once else MOST_RUNS):
         with opened() as kb:
-            arguments = call.arguments(kb) if callable(call.arguments) else call.arguments
+            arguments = call.arguments(kb) if callable(call.arguments) else call.arguments or {}
             kb.owner("cup-1")  # It learns from all writes so far.
             if is_after_a_write:
                 kb.observe("ann", "cup-1", place="kitchen")

@@ -92,7 +92,8 @@ kb.forget("zebedee")
 def test_a_kill_loses_nothing_else_and_the_erasing_is_finished(kb, tmp_path, moment):
     kb.ingest(diary(HOME))
     expected = kb.owners()
-    kb.observe("zebedee", "cup-1", time=at(days=3))
+    for item in HOME:
+        kb.observe("zebedee", item, time=at(days=3))
     kb.close()
     killed = subprocess.run([sys.executable, "-c", KILLED_AT, tmp_path / "home", moment], check=False)
     assert killed.returncode == -signal.SIGKILL

@@ -20,7 +20,7 @@ from whose.ontology.times import Milliseconds
 from whose.ontology.values import Cause, Guess, ItemRecord, Use
 from whose.reasoning.look_alikes import MOST_WEIGHED
 from whose.store import rdf, schema
-from whose.store.backlog import EVERYTHING
+from whose.store.backlog import EVERYTHING, FEWER
 from whose.store.directory import Entity
 from whose.store.store import Store
 
@@ -74,7 +74,7 @@ class Learner:
         store.recover()
         if backlog.changed_days and store.settings.get("cycles-made-for"):
             store.settings.set("cycles-made-for", None)
-        if backlog.changed_days - {str(self._open_day)}:
+        if self._have_closed_days_changed():
             self._learn_habits()
         while items := sorted(backlog.unlearned)[:_ITEMS_PER_CHANGE]:
             self._learn(items)
@@ -131,6 +131,15 @@ class Learner:
     @property
     def _open_day(self) -> Day:
         return int(self._store.settings.get("open-day", 0))
+
+    def _have_closed_days_changed(self) -> bool:
+        days, uses = self._store.backlog.changed_days, self._store.record.uses
+        if days - {str(self._open_day), FEWER}:
+            return True
+        if FEWER not in days:
+            return False
+        newest = (use for item in self._store.directory.all("item") for use in uses.newest(item.id, 1))
+        return not any(day_of(use.end) == self._open_day for use in newest)
 
     def _learn_habits(self) -> None:
         """Every belief rests on them, so all are then out of date."""

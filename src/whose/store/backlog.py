@@ -8,6 +8,8 @@ from whose.store.graph import Graph
 
 EVERYTHING = "all"
 """Among the changed days: a change to what any day's episodes mean."""
+FEWER = "fewer"
+"""Among the changed days: episodes were taken away, so the newest day may have none left."""
 
 
 class Marks(set[str]):

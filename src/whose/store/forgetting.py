@@ -29,8 +29,8 @@ def forget(store: Store, forgotten: Sequence[Entity]) -> None:
     store.pictures.erase(kind, ids)
     store.remarks.erase(kind, ids)
     notes, visited, last_seen = _take_notes(store, forgotten)
-    for item in store.directory.all("item"):
-        store.record.refile(item.id, {(kind, each) for each in ids})
+    for item in sorted(store.record.items_holding(kind, ids)):
+        store.record.refile(item, {(kind, each) for each in ids})
     for source in {source for each in ids for source in store.record.stays.sources(Subject._make([kind, each]))}:
         store.record.stays.refile(source, ids)
     entries = _remaining(store.statements.entries, kind, ids, last_seen)

@@ -12,7 +12,7 @@ from whose.ontology.stays import Subject
 from whose.ontology.times import Milliseconds
 from whose.ontology.values import Added, Sighting
 from whose.store import episode_nodes, locations, rdf
-from whose.store.backlog import EVERYTHING, Backlog
+from whose.store.backlog import FEWER, Backlog
 from whose.store.directory import Directory
 from whose.store.episode_nodes import Filed
 from whose.store.episodes import GAP, Row, fold, is_corrected, unpack
@@ -80,22 +80,43 @@ class Record:
                 staying.append(filed)
 
         change.patterns += [f"{rdf.node('item', item)} whose:{name} ?old" for name in episode_nodes.INDEX]
+        changed: list[Filed] = []
         for old, new in _folded(item, staying, filing.pop(item, {})):
             if new in taken_out:
                 taken_out.remove(new)
             else:
                 episode_nodes.replace(old, new, change)
+                changed += [*old, new]
             staying.append(new)
         episode_nodes.replace(taken_out, None, change)
         # What was folded into another episode has the same person, and no week that the new one lacks.
         change.added += episode_nodes.index_of(item, staying)
         self.uses.expire(item)
         self._note(item, [*taken_out, *staying])
-        self._backlog.changed_days.mark([EVERYTHING], change)
+        days = {day_of(time) for *_, episode in (*changed, *taken_out) for time in (episode.start, episode.end)}
+        self._backlog.changed_days.mark([FEWER, *map(str, days)], change)
+        self._backlog.unlearned.mark([item], change)
         with self.uses.changing(), self._backlog.unfiled.clearing([item], change):
             for other, rows in filing.items():
                 self._fold_in(other, rows, change)
             self._graph.apply(change)
+
+    def items_holding(self, kind: Kind, ids: Collection[str]) -> set[str]:
+        """Under which a sighting may be filed that is of one of these, or was so before a correction."""
+        corrections = self._statements.corrections
+        items = {item for each in corrections for item in (each.item, each.to_item) if item}
+        if kind == "item":
+            return items | {*ids}
+        people = {*ids}
+        for each in corrections:
+            if each.to_person is not None and (each.person is None or each.person in people):
+                if each.to_person != NOBODY:
+                    people.add(each.to_person)
+                elif not each.item:
+                    # No index leads to what is withdrawn.
+                    return {item.id for item in self._directory.all("item")} | items
+        queries = (f"SELECT ?item {{ ?item whose:seenWith {rdf.node('person', person)} }}" for person in people)
+        return items | {rdf.id_of(iri) for query in queries for (iri,) in self._graph.select(query)}
 
     def _rows(self, sightings: Sequence[Sighting]) -> Iterator[tuple[Pair, list[Row]]]:
         id_for = self._directory.own_id_for

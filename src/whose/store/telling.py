@@ -76,7 +76,7 @@ def _items_concerned(store: Store, said: Correction) -> list[str]:
         # The robot may add several a day, so these must not have the whole record read.
         rows = store.graph.select(f"SELECT ?item {{ ?item whose:seenWith {rdf.node('person', said.person or '')} }}")
         return [rdf.id_of(item) for (item,) in rows]
-    return [said.item] if said.item else [item.id for item in store.directory.all("item")]
+    return [said.item] if said.item else sorted(store.record.items_holding("person", [said.person or ""]))
 
 
 def _commit(store: Store, entries: list[Entry], said: Said, entities: list[Entity]) -> None:
@@ -84,7 +84,7 @@ def _commit(store: Store, entries: list[Entry], said: Said, entities: list[Entit
     change, backlog = store.statements.replacement(entries), store.backlog
     if isinstance(said, Claim | Placing):
         backlog.unlearned.mark([store.directory.id_for("item", said.item)], change)
-    elif isinstance(said, Correction | Mark):
+    elif isinstance(said, Mark) or (isinstance(said, Correction) and said.merges):
         backlog.changed_days.mark([EVERYTHING], change)
     if isinstance(said, Correction):
         # Its sightings are with its item, or wherever corrections have moved sightings to.

@@ -1,6 +1,7 @@
 """Where each item and person has been, held or not, and what each person did. All are given by their ids."""
 
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 
 from whose.ontology.days import ALWAYS, WEEK, Span
 from whose.ontology.stays import Stay, Subject, in_turn
@@ -12,6 +13,10 @@ from whose.store.graph import Graph
 from whose.store.parts import Touches
 from whose.store.record import Record
 from whose.store.runs import ACTIVITY_GAP
+from whose.store.stay_nodes import Node
+
+_WORTH_KEEPING = 300
+"""Stays. A shorter timeline is soon made again."""
 
 
 class Timelines:
@@ -19,14 +24,18 @@ class Timelines:
 
     def __init__(self, graph: Graph, record: Record, touches: Touches) -> None:
         self._graph, self._uses, self._stays, self._touches = graph, record.uses, record.stays, touches
+        self._kept: dict[tuple[str, int], tuple[int, list[Stay]]] = {}
+        """By item and weeks: a revision, and the timeline then."""
 
     def of_item(self, item: str, weeks: int, until: Milliseconds | None = None) -> list[Stay]:
         """Of its newest `weeks` with a sighting. With `until`, as they stood then."""
-        stays = (node.as_stay() for node in self._stays.newest(Subject("item", item), weeks, until))
-        # One with no place must not hide what another camera saw meanwhile.
-        alone = [stay if stay.place else stay._replace(start=stay.end) for stay in stays]
-        held = [stay for use in self._uses.newest(item, weeks, until) for stay in _as_stays(use)]
-        return in_turn(_of_newest_weeks([*alone, *held], weeks), GAP)
+        kept = self._kept.pop((item, weeks), None) if until is None else None
+        if not (stays := kept and self._continued(item, *kept)):
+            seen = self._stays.newest(Subject("item", item), weeks, until), self._uses.newest(item, weeks, until)
+            stays = in_turn(_of_newest_weeks(_alone_and_held(*seen), weeks), GAP)
+        if until is None and len(stays) >= _WORTH_KEEPING:
+            self._kept[item, weeks] = self.revision, stays
+        return list(stays)
 
     def of_person(
         self, person: str, weeks: int, until: Milliseconds | None = None, items: Sequence[str] | None = None
@@ -63,6 +72,26 @@ class Timelines:
     def changed_since(self, revision: int) -> dict[Subject, Milliseconds]:
         """Whose timelines have changed since that `revision`, each with a time before which it has not."""
         return self._touches.noted_since(revision)
+
+    def _continued(self, item: str, revision: int, stays: list[Stay]) -> list[Stay] | None:
+        """Made again from the last break before what has changed. None unless all of that is in its newest week."""
+        subject, week = Subject("item", item), stays[-1].end // WEEK
+        if (since := self.changed_since(revision).get(subject)) is None:
+            return stays
+        last = bisect_left(stays, since, key=lambda stay: stay.start) - 1
+        cut = next((at for at in range(last, 0, -1) if stays[at].start - stays[at - 1].end > GAP), None)
+        if cut is None or since // WEEK != week:
+            return None
+        span = stays[cut].start, ALWAYS[1]
+        uses = sorted(self._uses.within(item, span), key=lambda use: (use.start, use.person))
+        rest = in_turn(_alone_and_held(self._stays.within(subject, span), uses), GAP)
+        return stays[:cut] + rest if rest and rest[-1].end // WEEK == week else None
+
+
+def _alone_and_held(nodes: Iterable[Node], uses: Iterable[Use]) -> list[Stay]:
+    # One with no place must not hide what another camera saw meanwhile.
+    alone = [stay if stay.place else stay._replace(start=stay.end) for stay in map(Node.as_stay, nodes)]
+    return alone + [stay for use in uses for stay in _as_stays(use)]
 
 
 def _as_stays(use: Use) -> list[Stay]:

@@ -4,7 +4,7 @@ DB ?= home
 SAY ?= take my cup
 BIN := $(VENV)/bin
 
-.PHONY: demo watch test test-ros lint benchmark benchmark-ros
+.PHONY: demo watch test test-ros lint figures benchmark-ros
 
 demo: $(VENV)/has-core
 	@$(BIN)/whose demo
@@ -30,13 +30,9 @@ lint: $(VENV)/has-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-benchmark: $(VENV)/has-dev
-	$(BIN)/python benchmarks/ownership.py
-	$(BIN)/python benchmarks/record.py
-	$(BIN)/python benchmarks/language.py
-	$(BIN)/python benchmarks/service.py
-	$(BIN)/python benchmarks/planning.py
-	$(BIN)/python benchmarks/routines.py
+# make figures [ONLY="speed planning"]
+figures: $(VENV)/has-dev
+	$(BIN)/python benchmarks/figures.py $(ONLY)
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)

@@ -111,22 +111,32 @@ def whole(photo, network):
     return unit(network([cut_out(image, Box.of(image), 224)])[1].ravel())
 
 
+def described(kb, thing, photo, things):
+    """Only the first word that it gives counts."""
+    say = kb.ask("what do you see?", speaker="ann", image=photo).say
+    words = {each.word for each in things}
+    if not (word := next((each for each in say.split() if each in words), None)):
+        return "none"
+    return ("right" if word == thing.word else "wrong") + " guess" * ("may be" in say.partition(f" {word} ")[0])
+
+
 def naming_and_colours(things, forms):
     """One remark for each thing, and then a second. All are in one home."""
-    rows, items = [], {}
+    rows, items, strangers = [], {}, Counter()
     with a_home() as kb:
         for remarks in (1, 2):
             asked = 0
             for each in things:
+                if remarks == 1:
+                    strangers.update(described(kb, each, photo, things) for photo in each.unseen)
                 sentence = f"this is my {each.word} {each.noun}"
                 item, questions = show(kb, sentence, each.taught[remarks - 1], items.get(each.name))
-                items[each.name], asked = items.get(each.name) or item, asked + bool(questions)
+                is_anothers = item in items.values()
+                items[each.name] = items.get(each.name) or (None if is_anothers else item)
+                asked += bool(questions)
             marks, nearest = Counter(), []
             for each, photo in ((thing, photo) for thing in things for photo in thing.unseen):
-                say = kb.ask("what do you see?", speaker="ann", image=photo).say
-                words = {other.word for other in things if f" {other.word} " in say}
-                outcome = "none" if not words else "right" if each.word in words else "wrong"
-                marks[outcome + " guess" * (bool(words) and "may be" in say)] += 1
+                marks[described(kb, each, photo, things)] += 1
                 best = max(things, key=lambda other: max(forms[photo] @ forms[p] for p in other.taught[:remarks]))
                 nearest.append(best is each)
             picked = [kb.ask(f"take my {each.word} {each.noun}", speaker="ann").goals for each in things]
@@ -140,6 +150,8 @@ def naming_and_colours(things, forms):
             rows.append((str(remarks), f"{asked} of {len(things)}", share(commands), *shares, share(nearest)))
         header = "named", 'rightly "may be"', "no word", 'wrongly "may be"', "misnamed", "nearest photo is right"
         table(("remarks", "it asked back", "commands right", *header), rows)
+        shares = (f"{strangers[each] / strangers.total():.2f}" for each in ("none", "wrong guess", "wrong"))
+        table(("before it is taught", *header[2:5]), [(str(strangers.total()), *shares)])
         colours(kb, things, items)
 
 

@@ -135,6 +135,19 @@ def test_they_follow_a_merge_a_rename_a_restore_and_a_forget(home, tmp_path):
     assert traces(home, tmp_path / "home", ["cup-3", "stripy"]) == []
 
 
+def test_they_are_kept_on_a_server(tmp_path, oxigraph):
+    with whose.KnowledgeBase(tmp_path / "home", create=True, store=oxigraph.new_home()) as kb:
+        kb.ingest(diary({"cup-1": "AA", "cup-2": "AA"}))
+        let_the_camera_learn(kb, "cup-1", views("a", "blue"))
+        say(kb, "cup-1 is the stripy one", "cup-2 is the stripy one")
+    with whose.KnowledgeBase(tmp_path / "home") as kb:
+        assert taken(kb, "take the stripy one") == ["cup-2"]
+        kb.undo()
+        assert links(kb) == {("cup-1", "blue", "seen"), ("cup-1", "stripy", "said")}
+        kb.forget("cup-1")
+        assert not kb.sparql("ASK { { [] a whose:Concept } UNION { [] whose:strength [] } }").boolean
+
+
 def test_a_cold_ask_uses_them_without_numpy(home, tmp_path):
     say(home, "cup-1 is the stripy one", "where is it?")
     home.close()

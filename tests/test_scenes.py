@@ -61,7 +61,13 @@ ANSWERS = {
     "what colour is this cup|what colour is my cup|what colour is cup-1": ["blue"],
     "whose cup is this?|whose is this|whose cup is Bob holding|who does this cup belong to|is this mine": ["ann"],
     "who is holding my cup|who's holding a cup": ["bob"],
-    "what is this|what's that": ["cup-1"],
+    "what is this|what's that|is this my phone|is this my gym cup": ["cup-1"],
+    "is this Bob's cup|is that my blue cup": ["ann"],
+    "is that Bob|is this a cup|are there three cups|is anybody in the kitchen": ["yes"],
+    "are there four cups|are there three people": ["no"],
+    "what colour is the cup Bob is holding": ["blue"],
+    "what kind of bag is that": ["handbag"],
+    "who is in the kitchen|what's his name": ["bob"],
 }
 
 
@@ -80,17 +86,30 @@ def test_a_scene_is_described_in_the_households_words(home):
             "Somebody is carrying a red handbag, and wearing a black hat. I also see a white cup, a green cup and a"
         )
     assert ask(home, "what do you see?", scene([], thing("cup", "blue"))).say == "I see a blue cup that looks stripy."
+    in_doubt = scene([], thing("cup", "green", could_be=["cup-2", "cup-1"]))
+    assert ask(home, "what do you see?", in_doubt).say.endswith("may be Bob's cup or your stripy blue cup.")
 
 
 def test_what_it_cannot_see_it_does_not_deny(home):
     for sentence in ["are there keys", "is there a dog", "how many women", "is there a broken cup", "is it raining"]:
         assert ask(home, sentence, ROOM).say == "I can't tell.", sentence
+    assert ask(home, "how many people are on the sofa", ROOM).say == "I can't tell."
     assert ask(home, "what is Ann holding", ROOM, speaker="bob").say.startswith("I don't recognise Ann here.")
     assert ask(home, "do you see my cup", scene([], thing("cup", could_be=["cup-1"]))).answer == ["perhaps"]
     assert ask(home, "make me a tea", ROOM).status == "unsupported"
 
 
+def test_a_network_is_not_asked_about_the_family(home):
+    def outcome(sentence):
+        return home._ask_in_view(sentence, "ann", None, None, None, True, Sight(None, "photo", ROOM))
+
+    assert outcome("is it raining").look.wanted == "guess"
+    for sentence in ["does Bob have my cup", "is the one in the red hat Bob", "what is the dog called"]:
+        assert outcome(sentence).reply.say == "I can't tell.", sentence
+
+
 def test_it_asks_which_thing_in_view_is_meant(home):
+    assert ask(home, "this is mine", scene([], *ROOM.things[4:])).options == ["the cup", "the book"]
     assert ask(home, "what colour is the cup?", scene([], *ROOM.things[3:])).options == [
         "the white cup",
         "the green cup",
@@ -122,6 +141,7 @@ def test_this_is_mine_teaches_looks_and_owner_and_undo_takes_both_back(home):
     [
         ("this is my gym bag", "bag-1 is your gym bag", "take my gym bag"),
         ("this one is Bob's", "backpack-1 is Bob's", "take Bob's rucksack"),
+        ("look, this one's mine", "backpack-1 is yours", "take my bag"),
         ("that's our picnic rucksack", "backpack-1 is the shared picnic rucksack", "take the picnic bag"),
         ("this is the stripy one", "backpack-1 is the stripy one", "take the stripy one"),
     ],
@@ -134,6 +154,7 @@ def test_ways_of_showing(home, sentence, said, command):
 def test_it_asks_who_and_which_and_goes_on_in_the_next_program(home, tmp_path):
     both_hands = scene([None], thing("book", by=0), thing("backpack", by=0, x=20))
     assert ask(home, "this is mine", both_hands, speaker=None).say == "Who is asking?"
+    assert home.ask("it's Zoe").say == "I don't know who that is. Who is asking?"
     assert home.ask("it's Bob").say == "Which one: the book or the backpack?"
     home.close()
     assert run_json("--db", tmp_path / "home", "ask", "the book")["say"] == "Noted: book-1 is yours."
@@ -153,6 +174,17 @@ def test_it_asks_whether_a_thing_is_one_that_it_knows(home, shown, speaker, answ
     assert ask(home, "this is mine", scene([speaker], shown), speaker=speaker).say.endswith("or a new one?")
     home.ask(answer, speaker=speaker)
     assert (home.owner(item).owner, home.owner("cup-1").owner, taught(home)[item]) == (speaker, "ann", 1)
+
+
+def test_a_double_with_another_title_is_not_taken_for_the_first(home):
+    double = scene(["ann"], thing("cup", "blue", "cup-1", by=0, seed=1))
+    home.ask("cup-1 is my tea cup", speaker="ann")
+    assert ask(home, "this is my coffee mug", double).say == "Is this cup-1, your blue tea cup, or a new one?"
+    home.ask("a new one", speaker="ann")
+    assert [home.ask(f"take my {each} cup", speaker="ann").goals[0].item for each in ("tea", "coffee")] == [
+        "cup-1",
+        "cup-3",
+    ]
 
 
 def test_its_mine_after_an_unknown_thing(home):

@@ -67,9 +67,9 @@ def test_it_asks_who_and_carries_on(home, seen, named):
 
 def test_its_me_needs_a_face_and_a_stranger_is_not_taken_for_it(home):
     home.ask("bring me my cup")
-    assert home.ask("it's me").say == "Who is asking?"
+    assert home.ask("it's me").say == "I don't know who that is. Who is asking?"
     show(home, "bob")
-    assert home.ask("it's Carol").say == "Who is asking?"
+    assert home.ask("it's Carol").say.endswith("Who is asking?")
     assert home.ask("it's Ann", speaker="bob").goals == []
     assert brought(home.ask("it's me")) == [("cup-2", "bob")]
 

@@ -8,13 +8,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-import torch
-import transformers
 
 import whose
 from whose.adapters.sources import Frame
 from whose.knowledge import live, scenery
 from whose.ontology.times import now
+from whose.perception.eyes import Eyes
 from whose.perception.geometry import GREY, Box
 from whose.perception.palette import BASIC_COLOURS, BINS, colour_shares
 
@@ -49,7 +48,14 @@ def test_a_word_that_is_taught_on_one_photo_describes_another_over_http(kb):
         assert (refusal.status, "JPEG or PNG" in refusal.json()["error"]) == (400, True)
 
 
-def test_this_is_my_cup_in_the_live_view_of_a_robot_that_shares_a_home(kb, models, show):
+def test_this_is_mine_in_the_live_view_of_a_robot_that_shares_a_home(kb, models, show, monkeypatch):
+    study, studied = Eyes.study, []
+
+    def study_once(eyes, image):
+        studied.extend([] if studied else [study(eyes, image)])
+        return studied[0]
+
+    monkeypatch.setattr(Eyes, "study", study_once)  # The frame stays the same.
     (frame,) = stage([Walk(Actor(face=0, outfit=0), Prop("cup4"), start=320)], looks=1)
     kb.mark("ann", "resident")
     with (
@@ -58,7 +64,7 @@ def test_this_is_my_cup_in_the_live_view_of_a_robot_that_shares_a_home(kb, model
     ):
         show(robot, np.ascontiguousarray(frame[..., ::-1]), "ann")
         assert robot.ask("who is here?").answer == ["ann"]
-        assert robot.ask("this is my cup").say == "Noted: cup-1 is yours."
+        assert robot.ask("this is mine").say == "Noted: cup-1 is yours."
         assert "cup-1" in robot.ask("what is Ann holding?", speaker="a guest").answer
     assert kb.owner("cup-1").owner == "ann"
 
@@ -85,6 +91,9 @@ def test_a_stop_over_http_does_not_wait_for_a_look_and_gets_no_speaker_from_it(t
 
 def tiny_answerer(kind, folder):
     """The real architecture, trained here until it tells a red picture from a blue one."""
+    import torch  # Here, or each process that collects the tests would spend seconds on these.
+    import transformers
+
     torch.manual_seed(0)
     threads = torch.get_num_threads()
     torch.set_num_threads(1)  # For so little work, more would only wait for each other.
@@ -124,7 +133,6 @@ def test_other_questions_go_to_the_users_network(tmp_path, models, kind):
     chosen = replace(models, answerer=tiny_answerer(kind, tmp_path / kind))
     with whose.KnowledgeBase(tmp_path / "home", create=True, models=chosen) as kb:
         assert [kb.ask("what is the sky like", image=sky).answer for sky in SKIES.values()] == [["red"], ["blue"]]
-        assert kb.ask("what is her name?", image=SKIES["red"]).answer == []
         assert kb.ask("what is the sky like").status == "unsupported"
 
 

@@ -21,7 +21,10 @@ from whose.store import galleries
 
 _SURELY_WITHIN = 1.1
 """A distance of `Likeness`. Beyond it, the robot says "may be", or asks."""
+_PERHAPS_WITHIN = 1.7
+"""For the subject of a photo. It is sharp enough for another side of a known thing to differ so much."""
 _SMALLEST_SUBJECT, _SUBJECTS_LEAD = 0.02, 2
+_FAR_LARGER = 5
 _MOST_TAUGHT = 6
 
 
@@ -69,9 +72,13 @@ def guess_at(picture: Picture, question: str, surveyor: Surveyor, models: Models
 
 
 def _without_phantoms(seen: Survey) -> Survey:
-    """Beside a thing that somebody clearly holds, an unclear one is mostly their other hand."""
-    holders = [each.carrier for each in seen.things if each.is_clear and each.relation == "holds"]
-    return replace(seen, things=[each for each in seen.things if each.is_clear or each.carrier not in holders])
+    """Beside a clear or far larger thing in somebody's hand, an unclear one is mostly their other hand."""
+
+    def is_outdone(thing: Something) -> bool:
+        held = (each for each in seen.things if each.carrier is thing.carrier and each.relation == "holds")
+        return any(each.is_clear or each.box.area > _FAR_LARGER * thing.box.area for each in held)
+
+    return replace(seen, things=[each for each in seen.things if each.is_clear or not is_outdone(each)])
 
 
 def _with_only(people: Sequence[Box], image: Image, models: Models) -> Image:
@@ -125,17 +132,16 @@ def _named(
         if not possible:
             item, in_doubt = namer.identify([thing.view], thing.category)
             possible = [item] if item else in_doubt
-        is_sure = item and known.things.distances([thing.view], _of_its_kind(item, known))[item] <= _SURELY_WITHIN
+        distances = known.things.distances([thing.view], dict.fromkeys(known.categories, ROOT))
+        if thing is subject and not possible and min(distances.values(), default=np.inf) <= _PERHAPS_WITHIN:
+            possible = [min(distances, key=distances.__getitem__)]
+        is_sure = item and distances[item] <= _SURELY_WITHIN
         names = [known.name_of(each, "item") for each in possible]
         found[thing] = (names[0], []) if is_sure else (None, names)
     sure = [name for name, _ in found.values() if name]
     return {
         each: (None, [name]) if name and sure.count(name) > 1 else (name, may) for each, (name, may) in found.items()
     }
-
-
-def _of_its_kind(item: str, known: KnownLooks) -> dict[str, str]:
-    return {other: category for other, category in known.categories.items() if category == known.categories[item]}
 
 
 def _kinds_within_sight(known: KnownLooks, models: Models) -> list[str] | None:

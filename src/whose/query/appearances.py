@@ -1,9 +1,10 @@
 """Answers about one thing, in view or not: what it is, whose it is, and how it looks."""
 
+from whose.ontology.categories import ROOT
 from whose.ontology.concepts import COLOURS, Links
 from whose.ontology.scenes import Scene, Thing
 from whose.ontology.values import Reply
-from whose.query import answering, descriptions, features, showing, spotting, things, wording
+from whose.query import answering, candidates, descriptions, features, showing, spotting, things, wording
 from whose.query.english.meaning import Looking, Phrase, Question
 from whose.query.features import Standing
 from whose.query.recollections import BLIND
@@ -15,9 +16,10 @@ def answer(turn: Turn, question: Looking, phrase: Phrase) -> Reply:
     if scene and (thing := _in_view(turn, scene, phrase, question.person)):
         showing.keep_in_mind(turn, scene, thing)
         item, links, called = descriptions.item_of(turn, thing), descriptions.links_of(turn, scene, thing), "It"
-        if question.about == "owner" and not item:
+        if not item and (question.about == "owner" or (question.called and question.called.owners)):
             showing.fail_to_know(turn, scene, thing)
         described, names = descriptions.in_words(turn, scene, thing), descriptions.names_of(turn, [thing])
+        category = descriptions.category_of(turn, thing)
         if question.about == "identity" and thing not in spotting.everything(scene):
             return CANNOT_TELL
     elif question.person or (phrase.pointed and (turn.request.is_looking or not turn.talk.items)):
@@ -25,7 +27,7 @@ def answer(turn: Turn, question: Looking, phrase: Phrase) -> Reply:
     else:
         found = things.meant(turn, phrase._replace(number=1))
         item, links, called = found.items[0], features.links_of(turn, found.items[0]), found.called
-        described, names = descriptions.known_as(turn, item), [item.name]
+        described, names, category = descriptions.known_as(turn, item), [item.name], features.category_of(turn, item)
         called = called if called == item.name else called[0].upper() + called[1:]
     if item and question.about == "owner":
         return answering.answer(turn, Question("owner", Phrase(item.name)))
@@ -33,9 +35,19 @@ def answer(turn: Turn, question: Looking, phrase: Phrase) -> Reply:
         return _colour(links, called)
     if question.about == "looks":
         return _whether(links, called, question.word)
-    return Reply(
-        "answer", f"That is {f'{item.name}, ' if item and item.name != described else ''}{described}.", answer=names
-    )
+    say = f"That is {f'{item.name}, ' if item and item.name != described else ''}{described}."
+    if not (question.called and _goes_by(turn, question.called, category, links)):
+        return Reply("answer", say, answer=names)
+    if item and question.called.owners:
+        return answering.answer(turn, Question("whether", Phrase(item.name), question.called.owners))
+    return Reply("answer", f"Yes. {say}", answer=["yes"])
+
+
+def _goes_by(turn: Turn, called: Phrase, category: str, links: Links) -> bool:
+    sort = candidates.sort_of(turn.home, called._replace(noun=called.noun or "thing"))
+    fit = features.standing(links, sort.qualities)
+    is_of_its_kind = sort.kinds[0].name == ROOT or showing.is_kind_of(turn, category, sort.kinds)
+    return is_of_its_kind and fit in (Standing.SEEN, Standing.SAID)
 
 
 def _in_view(turn: Turn, scene: Scene, phrase: Phrase, carrier: Phrase | None) -> Thing | None:

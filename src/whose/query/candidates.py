@@ -74,15 +74,19 @@ class Sort(NamedTuple):
     is_mistyped: bool = False
 
 
-def sort_of(home: Home, phrase: Phrase) -> Sort:
-    """The longest run of its last words that names something. `Light bulb` may be a kind, and `gym bag` a bag."""
+def sort_of(home: Home, phrase: Phrase, *, teaching: bool = False) -> Sort:
+    """The longest run of its last words that names something. `Light bulb` may be a kind, and `gym bag` a bag.
+
+    `Coffee mug` is any mug, until somebody is `teaching` that word.
+    """
     words = [*phrase.qualities, *phrase.noun.split()]
     for start in range(len(words) if "of" not in words else len(phrase.qualities) + 1):
         noun, rest = " ".join(words[start:]), tuple(words[:start])
         items, kinds = home.lexicon.called("item", noun), _kinds(home, noun)
         if len(items) == 1 and (phrase.is_bare or not kinds):
             return Sort((home.vocabulary.category(ROOT),), items[0].name, items[0].name, rest)
-        if kinds:
+        is_qualified = kinds and " " in noun and _kinds(home, noun.partition(" ")[2]) == kinds
+        if kinds and not (is_qualified and (teaching or home.concepts.knows(words[start]))):
             return Sort(kinds, None, noun, rest, _is_plural(noun, kinds))
     if words and home.concepts.knows(words[-1]):  # A pet name: my blankie.
         return Sort((home.vocabulary.category(ROOT),), None, "", tuple(words))

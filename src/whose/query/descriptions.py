@@ -16,8 +16,7 @@ from whose.reasoning.concepts import overruled
 VERBS = {"holds": "holding", "wears": "wearing"}
 
 _WORTH_SAYING = 0.6
-_MOST_WORDS, _MOST_OF_A_KIND = 3, 3
-_AS_AN_ADJECTIVE = ("y", "ed", "ish", "ful", "en", "ic")
+_MOST_WORDS, _MOST_OF_A_KIND, _MOST_IN_DOUBT = 3, 3, 2
 
 
 def item_of(turn: Turn, thing: Thing) -> Candidate | None:
@@ -50,14 +49,12 @@ def in_words(turn: Turn, scene: Scene, thing: Thing) -> str:
     """`Ann's gym bag`, or `a red cup that looks stripy`."""
     links = links_of(turn, scene, thing)
     guesses = [word for word, link in links.items() if link.ground == "guessed" and link.weight >= _WORTH_SAYING]
-    adjectives = [
-        word for word in guesses if word not in COLOURS and (word in LOOKS or word.endswith(_AS_AN_ADJECTIVE))
-    ]
+    adjectives = [word for word in guesses if word in LOOKS - COLOURS]  # Nothing looks "gym".
     looks = f" that {'look' if _is_a_pair(thing.category) else 'looks'} {adjectives[0]}" if adjectives else ""
     if item := item_of(turn, thing):
         return known_as(turn, item, links, None if thing.carrier is None else scene.people[thing.carrier]) + looks
-    if len(possible := candidates.with_ids(turn, thing.could_be)) == 1:
-        looks = f" that may be {known_as(turn, possible[0])}"
+    if possible := candidates.with_ids(turn, thing.could_be)[:_MOST_IN_DOUBT]:
+        looks = f" that may be {' or '.join(dict.fromkeys(known_as(turn, each) for each in possible))}"
     return some(" ".join([*features.colours_in(links), noun_for(thing.category)])) + looks
 
 

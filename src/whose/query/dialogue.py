@@ -13,7 +13,7 @@ from whose.query import answering, cameras, goals, noting, replies, speakers, wo
 from whose.query.conversation import Asked, Conversation, Request
 from whose.query.cypher import to_cypher
 from whose.query.english.meaning import Claim, Clause, Looking, Question, Remark, Signal, Step, Utterance, Watching
-from whose.query.english.seeing import may_be_about_a_picture
+from whose.query.english.seeing import is_for_a_network, may_be_about_a_picture
 from whose.query.english.tokens import Cursor, tokens_of
 from whose.query.english.utterance import parse
 from whose.query.english.watching import touches_on_watching
@@ -54,9 +54,6 @@ def reply_to(
         return _read_again(replace(turn, request=talk.request, speaker=asker))
     if scene and scene.guess:
         return Reply("answer", f"From the picture alone, my guess is: {scene.guess}.", answer=[scene.guess])
-    if scene and scene.guess is not None and not utterance:
-        talk.asked = asked
-        return CANNOT_TELL
     # "This is Ann's cup" could answer "Which one?", but not if a cup is being shown.
     if asked and not (scene and utterance and utterance.clauses) and (reply := _to_an_answer(turn, utterance, asked)):
         return reply
@@ -65,7 +62,8 @@ def reply_to(
     has_nothing_to_retract = signals == {"retraction"} and not (talk.goals or talk.noted)
     if not utterance or utterance.clauses == (Signal("yes"),) or has_nothing_to_retract:
         talk.asked = asked
-        return Reply("unsupported", _UNSUPPORTED)
+        is_of_the_view = not utterance and sight.source and may_be_about_a_picture(Cursor(tokens_of(sentence, {})))
+        return CANNOT_TELL if is_of_the_view else Reply("unsupported", _UNSUPPORTED)
 
     event = Event("stop", speaker, sentence, talk.goals) if _stops(utterance, signals, talk) else None
     if event:
@@ -99,12 +97,12 @@ def wanted_for(
     if (
         not may_fail
         or (scene and scene.guess is not None)
-        or not may_be_about_a_picture(Cursor(tokens_of(sentence, {})))
+        or not is_for_a_network(Cursor(tokens_of(sentence, home.lexicon.names)))
     ):
         return None
     trial = reply_to(sentence, speaker, now, home, deepcopy(talk), sight)
     is_of_something_else = trial.status == "unknown" and not scene and not home.considered and sight.source == "photo"
-    return "guess" if trial.say in (CANNOT_TELL.say, _UNSUPPORTED) or is_of_something_else else None
+    return "guess" if trial.say == CANNOT_TELL.say or is_of_something_else else None
 
 
 def urgent_reply(sentence: str, speaker: str | None) -> Reply | None:
@@ -128,7 +126,9 @@ def _to_an_answer(turn: Turn, utterance: Utterance | None, asked: Asked) -> Repl
             if home.may_learn:
                 replies.learn(turn, asked, choice)
                 home.catch_up()
-            return _read_again(replace(turn, request=request.answered(asked.key, choice.accepted, choice.rejected)))
+            reply = _read_again(replace(turn, request=request.answered(asked.key, choice.accepted, choice.rejected)))
+            is_a_stranger = asked.key == SPEAKER and not (choice.accepted or choice.rejected)
+            return replace(reply, say=f"I don't know who that is. {reply.say}") if is_a_stranger else reply
     return None
 
 

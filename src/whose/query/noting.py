@@ -124,7 +124,8 @@ def _description(turn: Turn, told: meaning.Description) -> str:
         if not told.called:
             for item in items:
                 _tell(turn, teaching.remark(item, list(told.qualities), "", holds=told.holds, singles_out=False))
-            return f"{_are(items)} {'' if told.holds else 'not '}{' '.join(told.qualities)}"
+            looks = (" and " if COLOURS.issuperset(told.qualities) else " ").join(told.qualities)
+            return f"{_are(items)} {'' if told.holds else 'not '}{looks}"
         title = _titled(turn, items, called, holds=told.holds)
         if not (title or is_shown):
             turn.fail("unsupported", _NO_SUCH_KIND)

@@ -3,7 +3,7 @@
 from whose.ontology.names import Kind
 from whose.ontology.statements import Alias
 from whose.query import wording
-from whose.query.english.meaning import ME, THIRD_PERSONS, US, YOU, Phrase
+from whose.query.english.meaning import IT, ME, THIRD_PERSONS, US, YOU, Phrase
 from whose.query.english.spelling import slips
 from whose.query.english.words import KIN
 from whose.query.turn import Turn
@@ -15,6 +15,8 @@ def person(turn: Turn, phrase: Phrase) -> Entity:
         return turn.me
     if phrase == YOU:
         turn.fail("unknown", "Nothing here is mine, and I can't be given anything.")
+    if phrase.noun == IT.noun:
+        turn.fail("clarify", "Who do you mean? Say it again with their name.")
     directory = turn.home.store.directory
     if phrase in THIRD_PERSONS:
         last = directory.find("person", turn.talk.person or "")

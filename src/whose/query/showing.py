@@ -92,11 +92,14 @@ def kinds_of(turn: Turn, phrase: Phrase) -> tuple[Category, ...]:
 
 
 def is_of(turn: Turn, thing: Thing, kinds: Sequence[Category], *, loosely: bool = False) -> bool:
+    return is_kind_of(turn, descriptions.category_of(turn, thing), kinds, loosely=loosely)
+
+
+def is_kind_of(turn: Turn, category: str, kinds: Sequence[Category], *, loosely: bool = False) -> bool:
     """With `loosely`, a handbag passes for a backpack, and a glass for a cup."""
     vocabulary = turn.home.vocabulary
-    lineage = set(vocabulary.lineage(vocabulary.category(descriptions.category_of(turn, thing))))
     wanted = {each for kind in kinds for each in vocabulary.lineage(kind)} if loosely else set(kinds)
-    return any(each.name != ROOT for each in wanted & lineage)
+    return any(each.name != ROOT and each in wanted for each in vocabulary.lineage(vocabulary.category(category)))
 
 
 def people_meant(turn: Turn, scene: Scene, phrase: Phrase) -> list[int] | None:
@@ -119,12 +122,15 @@ def _called(turn: Turn, scene: Scene, name: str) -> list[int]:
 
 
 def _being_shown(turn: Turn, scene: Scene, things: Sequence[Thing]) -> list[Thing]:
-    """What the speaker holds, or else anybody. In a photo where nobody does, its subject."""
+    """What the speaker holds, or else anybody. In a photo where nobody does, its subject, or any if it has neither."""
     carried = [thing for thing in things if thing.carrier is not None]
     if turn.speaker and (speaker := _called(turn, scene, turn.speaker.name)):
         carried = [thing for thing in carried if thing.carrier in speaker] or carried
     held = [thing for thing in carried if thing.relation == "holds"]
-    return held or carried or [thing for thing in things if thing.is_the_subject]
+    is_a_still_life = scene.source == "photo" and not (
+        scene.people or any(each.is_the_subject for each in scene.things)
+    )
+    return held or carried or [thing for thing in things if thing.is_the_subject or is_a_still_life]
 
 
 def _was_spoken_of(turn: Turn, thing: Thing) -> bool:

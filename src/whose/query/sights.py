@@ -79,6 +79,8 @@ def _presence(turn: Turn, scene: Scene, question: Looking, found: list[Thing]) -
         return Reply("answer", f"No. {_nothing(turn, question)}", answer=["no"])
     seen = descriptions.carrying(turn, scene, found) if question.person else None
     say = " ".join(seen) if seen else f"I see {descriptions.listed(turn, scene, found)}."
+    if len(found) < question.thing.number:
+        return Reply("answer", f"No. {say}", answer=["no"])
     is_named = question.thing.noun in ("anything", "something", "it", "them")
     word = "yes" if is_named or spotting.standing(turn, scene, found[0], question.thing) >= Standing.SEEN else "perhaps"
     return Reply("answer", f"{word.title()}. {say}", answer=[word])
@@ -98,14 +100,17 @@ def _of_people(turn: Turn, scene: Scene, question: Looking) -> Reply:
     names, asked = list(filter(None, scene.people)), question.thing
     if asked and scene.people and asked.noun in ANYBODY and (asked.qualities or asked.noun not in ANYBODY_AT_ALL):
         return CANNOT_TELL
+    if asked and scene.people and asked.places and not people.place_among(turn, asked.places):
+        return CANNOT_TELL
     if len(names) == 1:
         turn.talk.person = turn.home.store.directory.id_for("person", names[0])
     say = f"I see {descriptions.everybody(turn, scene)}." if scene.people else "I don't see anybody."
-    if not asked or question.about == "count":
-        return Reply("answer", say, answer=[str(len(scene.people))] if asked else names)
+    if not asked or question.about in ("people", "count"):
+        return Reply("answer", say, answer=[str(len(scene.people))] if question.about == "count" else names)
     if (who := showing.people_meant(turn, scene, asked)) is None and None in scene.people:
         return _not_in_view(turn, scene, asked)
-    return Reply("answer", f"{'Yes' if who else 'No'}. {say}", answer=["yes" if who else "no"])
+    word = "yes" if len(who or ()) >= max(asked.number, 1) else "no"
+    return Reply("answer", f"{word.title()}. {say}", answer=[word])
 
 
 def _not_in_view(turn: Turn, scene: Scene, person: Phrase) -> Reply:

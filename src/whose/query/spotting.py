@@ -41,7 +41,11 @@ def fitting(turn: Turn, scene: Scene, things: list[Thing], phrase: Phrase | None
         if not things and not _is_within_sight(turn, scene, phrase):
             raise Halt(CANNOT_TELL)
     things = [each for each in things if _belongs(turn, scene, each, phrase)]
-    is_checkable = all(word in COLOURS or turn.home.concepts.knows(word) for word in sort.qualities)
+    if used := phrase.used:
+        things = [each for each in things if each.carrier in (showing.people_meant(turn, scene, used.person) or ())]
+    is_checkable = not phrase.excluded and all(
+        word in COLOURS or turn.home.concepts.knows(word) for word in sort.qualities
+    )
     if things and (not is_checkable or (phrase.places and not people.place_among(turn, phrase.places))):
         raise Halt(CANNOT_TELL)
     fits = [(each, standing(turn, scene, each, phrase)) for each in things]

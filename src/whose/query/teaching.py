@@ -12,7 +12,7 @@ from whose.query import candidates, descriptions, features, people, showing
 from whose.query.candidates import Candidate
 from whose.query.conversation import Asked
 from whose.query.english.meaning import US, Phrase
-from whose.query.english.words import QUALITIES, is_lasting
+from whose.query.english.words import LOOKS, QUALITIES, is_lasting
 from whose.query.turn import Halt, Turn
 from whose.store import telling
 
@@ -76,7 +76,7 @@ def words_in(turn: Turn, called: Phrase, known: Collection[str] = ()) -> tuple[l
     """
     if not called.noun or called.noun in ("it", "them"):
         return list(filter(is_lasting, called.qualities)), ""
-    sort = candidates.sort_of(turn.home, called)
+    sort = candidates.sort_of(turn.home, called, teaching=True)
     words = [*called.qualities, *called.noun.split()]
     if sort.item or showing.kinds_of(turn, called) or turn.home.vocabulary.find(sort.noun):
         return list(filter(is_lasting, sort.qualities)), sort.noun
@@ -86,13 +86,10 @@ def words_in(turn: Turn, called: Phrase, known: Collection[str] = ()) -> tuple[l
 
 def check_kind(turn: Turn, items: Sequence[Candidate], called: Phrase) -> None:
     """With nothing in view, "this is my bag" is of what was last spoken of. That must be a bag."""
-    vocabulary, kinds = turn.home.vocabulary, showing.kinds_of(turn, called)
-    family = {each.name for kind in kinds for each in vocabulary.lineage(kind)} - {ROOT}
+    kinds = showing.kinds_of(turn, called)
     for item in items if kinds else ():
         category = features.category_of(turn, item)
-        if category != ROOT and family.isdisjoint(
-            each.name for each in vocabulary.lineage(vocabulary.category(category))
-        ):
+        if category != ROOT and not showing.is_kind_of(turn, category, kinds, loosely=True):
             turn.fail("clarify", f"{item.name} is {descriptions.some(category)}. Say it again with the thing's name.")
 
 
@@ -106,7 +103,7 @@ def _known_already(turn: Turn, thing: Thing, called: Phrase, is_another_kind: bo
     names = {people.person(turn, owner).name for owner in called.owners if owner != US}
     seen = descriptions.item_of(turn, thing)
     is_anothers = bool(seen and seen.sure and names and names.isdisjoint(seen.owners))
-    if seen and not (is_anothers or is_another_kind or "new" in called.qualities):
+    if seen and not (is_anothers or is_another_kind or "new" in called.qualities or _is_renamed(turn, seen, called)):
         return seen
     possible = [seen] if seen else candidates.with_ids(turn, thing.could_be)
     if "new" not in called.qualities and not seen:
@@ -120,6 +117,12 @@ def _known_already(turn: Turn, thing: Thing, called: Phrase, is_another_kind: bo
     say = f"Is this {' or '.join(labels)} or a new one?"
     asked = Asked("item", _KEY, [item.id for item in left], may_be_new=True)
     raise Halt(Reply("clarify", say, options=[item.name for item in left]), asked)
+
+
+def _is_renamed(turn: Turn, item: Candidate, called: Phrase) -> bool:
+    """A "work cup" that looks like the "garden cup" may be its double."""
+    old, new = (set(words) - LOOKS for words in (features.own_words(turn, item), words_in(turn, called, item.words)[0]))
+    return bool(old and new) and old.isdisjoint(new)
 
 
 def _may_be_meant(turn: Turn, thing: Thing, called: Phrase, owners: set[str]) -> list[Candidate]:

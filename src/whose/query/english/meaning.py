@@ -165,6 +165,8 @@ class Looking(NamedTuple):
     relation: Literal["", "holds", "wears"] = ""
     word: str = ""
     """For `looks`: does it look so?"""
+    called: Phrase | None = None
+    """For `identity`: is it this?"""
 
     @property
     def is_of_one_thing(self) -> bool:

@@ -156,6 +156,8 @@ def _determiner(cursor: Cursor) -> Phrase | None:
         is_pronoun = word == "her" and "item" in cursor.tokens[cursor.at + 1].kinds
         fits = _is_content(cursor, 1) and not is_pronoun
         return Phrase(owners=(_POSSESSORS[cursor.next()],), number=count) if fits else None
+    if word in _POINTING and ("person" in cursor.tokens[cursor.at + 1].kinds or cursor.peek() in words.KIN):
+        return None  # Is this Bob's cup?
     if word in ("the", "this", "that", "these", "those", *_ANY):
         cursor.next()
         if not count and word not in _ANY and cursor.word in words.NUMBERS and cursor.word != "one":

@@ -24,18 +24,21 @@ _COLOUR = "what|which colour|color|colours|colors"
 _IN_HAND = "in his|her|their|my|the hand|hands"
 _RELATIONS = {"holds": "holding|holding_up|showing_you|holding_on_to", "wears": "wearing", "": "carrying"}
 _QUESTION_WORDS = "what|where|which|how|why|is|are|does|do|has|have|was|were|did"
+_OF_NAMES = frozenset({"who", "whose", "name", "called", "mine", "ours", "hers", "theirs", *words.KIN})
 _NOT_OF_A_PICTURE = "what_time|what_day|what_is_the_time|what_is_the_date|what_is_your|how_are_you|what_can_you_do"
 
 
 def may_be_about_a_picture(cursor: Cursor) -> bool:
-    """Whether a question is one to put to a network. Who somebody is, only their face may tell."""
     cursor.take("[hey|so|and|ok|okay] [robot] [,] [can_you|could_you] [tell_me] [,]")
-    is_of_the_robot = cursor.peek() == "you" and not cursor.sees(f"do you {_SEE}|think")
-    is_of_a_name = not {"who", "whose", "name", "called"}.isdisjoint(cursor.words)
-    is_a_question = cursor.sees(_QUESTION_WORDS) or cursor.sees("can you see")
-    return is_a_question and not (
-        cursor.sees(_NOT_OF_A_PICTURE) or is_of_a_name or (is_of_the_robot and cursor.word != "can")
-    )
+    if cursor.sees(f"do|can you {_SEE}|think"):
+        return True
+    return cursor.sees(_QUESTION_WORDS) and not cursor.sees(_NOT_OF_A_PICTURE) and cursor.peek() != "you"
+
+
+def is_for_a_network(cursor: Cursor) -> bool:
+    """It knows nobody's name or things, but would answer all the same."""
+    is_of_a_name = not _OF_NAMES.isdisjoint(cursor.words) or any("person" in each.kinds for each in cursor.tokens)
+    return may_be_about_a_picture(cursor) and not is_of_a_name
 
 
 def _in_view(phrase: Phrase) -> Phrase:
@@ -71,6 +74,16 @@ def _who(person: Phrase) -> Looking | None:
 
 def _what(thing: Phrase) -> Looking | None:
     return Looking("identity", _in_view(thing)) if thing.pointed or thing == IT else None
+
+
+def _whether_it_is(thing: Phrase, called: Phrase) -> Looking | None:
+    """`Is this my gym bag?` asks more than whose it is."""
+    is_a_sort = (called.noun or called.qualities) and (called.owners or called.article) and called.noun not in words.KIN
+    return Looking("identity", thing, called=called) if thing.pointed and is_a_sort else None
+
+
+def _anybody_in(person: Phrase, place: Phrase) -> Looking | None:
+    return _of_thing("presence")(person, place) if person.noun in words.ANYBODY - {"everyone", "everybody"} else None
 
 
 def _colour_of(thing: Phrase) -> Looking | None:
@@ -116,6 +129,10 @@ SIGHTS: list[Template] = [
     (f"who [else] {_BE} [standing|sitting] {_HERE}", lambda: Looking("people")),
     (f"who|whom [else] {_YOU_SEE}|do_you_recognise|do_you_recognize [{_HERE}]", lambda: Looking("people")),
     (f"who {_BE} <noun> [{_HERE}]", _who),
+    (f"who {_BE} in <thing>", lambda place: _of_thing("people")(Phrase("anybody"), place)),
+    (f"{_BE} <noun> in <thing>", _anybody_in),
+    ("is this|that <someone>", _of_thing("presence")),
+    (f"what {_BE} his|her|their name|names", lambda: Looking("people")),
     ("who this|that is", lambda: Looking("people")),
     (f"{_COLOUR} {_BE} <thing>", _of_thing("colour")),
     (f"{_COLOUR} <thing> {_BE}", _of_thing("colour")),
@@ -135,7 +152,11 @@ SIGHTS: list[Template] = [
     (f"{_BE} <noun> {_HERE}", _of_thing("presence")),
     (f"what {_BE} <thing>", _what),
     ("what this|that is", lambda: Looking("identity", IT._replace(pointed="this"))),
-    (f"what|which <noun> {_BE} this|that|these", lambda kind: _what(kind._replace(article="the", pointed="this"))),
+    (
+        f"what|which [kind_of|sort_of|type_of] <noun> {_BE} this|that|these",
+        lambda kind: _what(kind._replace(article="the", pointed="this")),
+    ),
+    (f"{_BE} <noun> <noun>", _whether_it_is),
     (f"{_BE} <noun> <noun>", _looks),
     (f"{_BE} <noun>", _looks),
 ]

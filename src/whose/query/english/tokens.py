@@ -62,6 +62,7 @@ _IN_FULL = {
 }
 _BEFORE_NOT = {"ca": "can", "wo": "will", "sha": "shall"}
 _BEFORE_IS = frozenset({"it", "that", "where", "who", "what", "there", "here", "he", "she", "when", "how", "this"})
+_AFTER_IS = frozenset({"mine", "yours", "ours", "hers", "theirs"})
 _FILLERS = frozenset({"please", "pls", "plz", "kindly", "uh", "um", "umm", "er", "erm", "hmm", "really", "actually"})
 _REAL_WORDS = frozenset({"brig", "pace", "cary", "gett", "putt", "goo", "fiend", "gave", "crab", "garb", "loot"})
 
@@ -121,7 +122,7 @@ def _spelt_out(tokens: list[Token], names: Names) -> Iterator[Token]:
             word = _BEFORE_NOT.get(word, word)
         elif following in ("is", "are") and (word == "whos" or (word, before) == ("'s", "who")):
             word = "whose" * (word == "whos")
-        elif word == "'s" and before in (*_BEFORE_IS, "let"):
+        elif word == "'s" and (before in (*_BEFORE_IS, "let") or following in _AFTER_IS):
             word = "us" if before == "let" else "is"
         elif not token.kinds:
             word = _IN_FULL.get(word) or (following in DETERMINERS | PRONOUNS and _slips_of_verbs().get(word)) or word

@@ -38,7 +38,7 @@ LONGEST_SENTENCE = 1_000
 
 _BETWEEN_CLAUSES = (
     ",|.|?|and|then|also|now|first|next|finally|afterwards|after_that|so|well|oh|ok|okay|alright|right|hey|hi|hello"
-    "|good_morning|good_evening|robot|sorry|excuse_me|listen|thanks|thank_you|very_much|so_much|a_lot|cheers|ta|maybe|probably"
+    "|good_morning|good_evening|robot|sorry|excuse_me|listen|look_,|thanks|thank_you|very_much|so_much|a_lot|cheers|ta|maybe|probably"
     "|too|as_well|again|instead|right_now|right_away|at_once|at_the_moment|asap|for_me|by_the_way|btw|fyi|just_so_you_know|dear"
     "|from_now_on|remember_that|remember|note_that|if_you_can|if_you_could|if_you_would|if_you_do_not_mind|if_possible"
     "|when_you_can|when_you_get_a_chance|when_you_have_a_moment|when_you_get_a_moment|when_you_have_a_minute"

@@ -49,14 +49,16 @@ def stays_and_activities(people, first_day, days):
 
 
 def furnish(folder, size, days):
-    """Up to yesterday. Gives the number of sightings."""
+    """Up to now. Gives the number of sightings."""
     people = ["ann", "bob", *(f"lodger-{number}" for number in range(size - 2))]
     first_day = datetime.now(timezone.utc).replace(hour=0, minute=0, second=0, microsecond=0) - timedelta(days=days)
     write_household_log(held := io.StringIO(), people, first_day, days)
     others = (json.dumps(row, default=str) for row in stays_and_activities(people, first_day, days))
     with whose.KnowledgeBase(folder, create=True) as kb:
         kb.set_rooms(EXAMPLES / "flat.txt")
-        return kb.ingest(io.StringIO(held.getvalue()), io.StringIO("\n".join(others))).sightings
+        # The first sighting of a day has everything learned again, which record.py times.
+        today = kb.observe("ann", "cup-1", place="kitchen")
+        return (today + kb.ingest(io.StringIO(held.getvalue()), io.StringIO("\n".join(others)))).sightings
 
 
 def left_out(kb):

@@ -7,7 +7,6 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 import click
-import kglite
 import pytest
 
 import whose
@@ -152,7 +151,9 @@ def test_sparql_finds_something(example, documented_home):
 @each_block("cypher")
 def test_cypher_finds_something(example, documented_home):
     if "DELETE" in example:  # It is for Neo4j, as a home takes no Cypher that writes.
-        kglite.KnowledgeGraph().cypher(example)
+        # In a process of its own, as kglite takes the thread-local storage that the vision libraries need.
+        done = run("-c", f"import kglite; kglite.KnowledgeGraph().cypher({example!r})", program=sys.executable)
+        assert done.returncode == 0, done.stderr
     else:
         assert len(documented_home.cypher(example)) > 0
 

@@ -41,8 +41,8 @@ class Categories:
 
     def support(self, votes: Mapping[str, float], category: str) -> float:
         """A doubt between handbag and backpack is no doubt of a bag, and any label is a vote for some item."""
-        broadest = "bag" if "bag" in self._kinds[category] else category
-        return sum(p for name, p in votes.items() if category == ROOT or broadest in self.kinds(name))
+        broadest = "bag" if "bag" in self.kinds(category) else category
+        return sum(p for name, p in votes.items() if category in (ROOT, name) or broadest in self.kinds(name))
 
     def refined(self, category: str, opinion: Mapping[str, float]) -> str:
         """The classifier may know what the detector does not."""

@@ -12,6 +12,8 @@ class Detection:
     box: Box
     scores: dict[str, float]
     """The probability of each label worth a mention."""
+    is_faint: bool = False
+    """To the detector, there is more likely nothing."""
 
     @property
     def label(self) -> str:

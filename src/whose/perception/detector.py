@@ -38,8 +38,8 @@ class Detector:
         self.labels = detect.labels if isinstance(detect, Detr) else None
         """All that it can find. None if that is not known."""
 
-    def in_picture(self, image: Image, *, closer: bool = False) -> list[Detection]:
-        (found,) = self._detect([fitted(image, _CLOSER if closer else _FRAME_SIZE)])
+    def in_picture(self, image: Image, *, closer: bool = False, faint: bool = False) -> list[Detection]:
+        (found,) = self._detect([fitted(image, _CLOSER if closer else _FRAME_SIZE)], faint=faint)
         return _placed(found, Box.of(image), Box.of(image))
 
     def in_window(self, image: Image, window: Box, size: int) -> list[Detection]:
@@ -58,9 +58,9 @@ class Detector:
             found += self._detect([crop.pixels for crop in crops[at : at + _CROPS_AT_ONCE]])
         return [_placed(each, crop.square, crop.picture) for each, crop in zip(found, crops, strict=True)]
 
-    def _detect(self, pictures: Sequence[Image]) -> list[list[Detection]]:
+    def _detect(self, pictures: Sequence[Image], *, faint: bool = False) -> list[list[Detection]]:
         with _ONE_AT_A_TIME:
-            return self._model(pictures)
+            return [[each for each in found if faint or not each.is_faint] for found in self._model(pictures)]
 
 
 def load_detector(setting: str | Detect) -> Detector:

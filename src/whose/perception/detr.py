@@ -9,7 +9,7 @@ from whose.perception.detections import Detection
 from whose.perception.geometry import Box, Floats, Image
 from whose.perception.networks.network import Network
 
-_WEAKEST = 0.5
+_FAINTEST, _FAINT = 0.1, 0.5
 _NAMED_BUT_NEVER_TRAINED = frozenset(
     {"N/A", "street sign", "hat", "shoe", "eye glasses", "plate", "mirror", "window", "desk", "door", "blender"}
 )
@@ -33,11 +33,11 @@ class Detr:
         return [self._detections(*each) for each in zip(scores, boxes, strict=True)]
 
     def _detections(self, scores: Floats, boxes: Floats) -> list[Detection]:
-        found = []
-        for query in np.flatnonzero(scores.sum(axis=1) > _WEAKEST):
+        found, certainties = [], scores.sum(axis=1)
+        for query in np.flatnonzero(certainties > _FAINTEST):
             centre, extent = boxes[query].reshape(2, 2)
-            if named := {
-                label: float(scores[query, n]) for n, label in self._labels.items() if scores[query, n] > 0.01
-            }:
-                found.append(Detection(Box.around(np.stack([centre - extent / 2, centre + extent / 2])), named))
+            numbers = np.flatnonzero(scores[query] > 0.01).tolist()
+            if named := {self._labels[n]: float(scores[query, n]) for n in numbers if n in self._labels}:
+                box = Box.around(np.stack([centre - extent / 2, centre + extent / 2]))
+                found.append(Detection(box, named, bool(certainties[query] <= _FAINT)))
         return found

@@ -1,7 +1,7 @@
 """One picture in: the people in it, the things, and who carries which."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from scipy.special import softmax
 
@@ -24,6 +24,7 @@ ChooseHands = Callable[[Sequence[Anchor]], list[Anchor]]
 """From the free hands to those at which to look closely."""
 
 _SHORTEST_ARM_TO_SEARCH = 16
+_A_HINT = 0.05
 _FURNITURE = frozenset(
     {"bed", "bench", "chair", "couch", "dining table", "oven", "refrigerator", "sink", "toilet", "tv"}
 )
@@ -48,6 +49,7 @@ class Scene:
     things: list[Thing]
     worn: list[Worn]
     """What the detector has no class for, also where the spot is bare."""
+    faint: Sequence[Detection] = ()
 
     @property
     def wrists(self) -> list[Floats]:
@@ -64,8 +66,16 @@ class Eyes:
 
     def study(self, photo: Image) -> Scene:
         """A photo has no next frame to bear a find out, so it is searched at two scales, and at every hand."""
-        found = [self._detector.in_picture(photo), self._detector.in_picture(photo, closer=True)]
-        return self.with_worn(photo, self._scene(photo, found, list, SMALLEST_BODY))
+        looks = [self._detector.in_picture(photo, closer=closer, faint=True) for closer in (False, True)]
+        found = [[each for each in look if not each.is_faint] for look in looks]
+        scene = self.with_worn(photo, self._scene(photo, found, list, SMALLEST_BODY))
+        return replace(scene, faint=[each for look in looks for each in look if each.is_faint])
+
+    def faint_things(self, scene: Scene, category: str) -> list[Thing]:
+        """What the detector passed over, though it thought of this category."""
+        support, votes = self.categories.support, self.categories.votes
+        hinted = [each for each in scene.faint if support(votes(each.scores.items()), category) >= _A_HINT]
+        return self._things([hinted], scene.bodies)
 
     def glance(self, frame: Image, glance: Glance, choose_hands: ChooseHands) -> Scene:
         """Of a part of a frame, and without what is worn."""

@@ -1,6 +1,7 @@
 """Measure `locate`: python benchmarks/locating.py [tables] [photos] [speed]
 
 Its limits were chosen on other scenes, without the `NEW_SIDES` of the cups, and on six other things from the photos.
+Those for faint things were chosen on the first 30 tables, and the last 18 were added afterwards.
 """
 
 import random
@@ -33,7 +34,7 @@ from tables import table
 ENROLLED_SIDES = ("066-063", "066-243", "090-000", "090-090")
 NEW_SIDES = ("066-333", "090-270", "045-180", "035-135")
 MARKED = ("cup4", "cup5")
-SCENES, WITH_TWINS, KNOWN, HOMES_A_SCENE = 24, 6, 4, 3
+SCENES, WITH_TWINS, KNOWN, HOMES_A_SCENE = 24, 24, 4, 3
 THINGS = {
     "berry_bowl": "bowl",
     "can": "can",
@@ -98,7 +99,9 @@ def on_tables():
         with new_home() as kb:
             for cup in CUPS:
                 kb.enroll(cup, photos_of(cup), category="cup")
-            surveys = surveys or [(*each, kb._surveyor.survey(picture_of(each[1].photo))) for each in laid_tables()]
+            surveys = surveys or [
+                (*each, kb._surveyor.survey(picture_of(each[1].photo), "cup")) for each in laid_tables()
+            ]
             for things, laid, survey in surveys * HOMES_A_SCENE:
                 models = [each.model for each in things]
                 side = "a new side" if things[0].side in NEW_SIDES else "an enrolled side"
@@ -119,7 +122,8 @@ def on_tables():
                     results[case][outcome] += 1
         print("Enrolled", photos_of.__name__.replace("_", " "), "\n")
         show(sorted(results.items()))
-    print(f"Things surveyed: {sum(len(survey.things) for *_, survey in surveys)}, of {3 * len(surveys)} cups")
+    faint = Counter(each.is_faint for *_, survey in surveys for each in survey.things)
+    print(f"Things surveyed: {faint.total()}, {faint[True]} of them faint, for {3 * len(surveys)} cups")
     print(f"Position error: median {statistics.median(errors):.1f} mm, most {max(errors):.1f} mm")
     print(f"Mask overlap (IoU): median {statistics.median(overlaps):.2f}, least {min(overlaps):.2f}\n")
 
@@ -134,13 +138,14 @@ def in_real_photos():
         ids = {thing: kb._sought(thing).id for thing in THINGS}
         for shown in THINGS:
             others = [thing for thing in THINGS if thing != shown]
-            survey = kb._surveyor.survey(picture_of(photos[shown][3]))
-            status = located(kb, shown, survey, knowing_only(kb, ids.values())).status
+            picture = picture_of(photos[shown][3])
+            surveys = {category: kb._surveyor.survey(picture, category) for category in set(THINGS.values())}
+            status = located(kb, shown, surveys[THINGS[shown]], knowing_only(kb, ids.values())).status
             # There are no boxes to check against, but it is the photo's subject.
             results["in view"][status.replace("found", "right")] += 1
             known = knowing_only(kb, [ids[thing] for thing in others])
             for other in others:
-                status = located(kb, other, survey, known).status
+                status = located(kb, other, surveys[THINGS[other]], known).status
                 results["not there, and a stranger's thing is"][status.replace("found", "wrong")] += 1
         frames = frames_of("bottles.mp4")
         kb.enroll("bottle-1", rgb(frames[0]), category="bottle")

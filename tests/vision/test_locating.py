@@ -17,8 +17,11 @@ from whose.adapters.photos import read_depth
 from whose.adapters.sources import Frame
 from whose.interfaces.cli import main
 from whose.knowledge import live
+from whose.knowledge.locating import located_in
 from whose.knowledge.pictures import picture_of
 from whose.ontology.times import now
+from whose.perception.appearance import load_embedder
+from whose.perception.detr import Detr
 from whose.perception.viewpoints import Viewpoint
 
 from footage import rgb
@@ -139,6 +142,18 @@ def test_identical_cups_are_ambiguous(kb, twins, is_enrolled):
     assert sorted(left.could_be) == ["aces", "spare"][: 1 + is_enrolled]
 
 
+def test_a_twin_that_the_detector_hardly_notes_still_counts(kb, twins, monkeypatch):
+    read = Detr._detections
+
+    def with_the_left_one_faint(detr, scores, boxes):
+        return read(detr, scores * np.where(boxes[:, :1] < 0.35, 0.2, 1), boxes)
+
+    monkeypatch.setattr(Detr, "_detections", with_the_left_one_faint)
+    assert len(kb._surveyor.survey(picture_of(twins.photo)).things) == 2
+    left, right = sorted(kb.locate("aces", twins.photo).candidates, key=lambda each: each.box)
+    assert min(overlap(left.mask.array, twins.masks[0]), overlap(right.mask.array, twins.masks[2])) > 0.8
+
+
 def test_twins_are_told_apart_by_where_one_was_last_seen(kb, twins):
     kb.enroll("spare", photos_of("cup4"), category="cup")
     kb.observe(item="spare", place="kitchen", position=on_the_map(twins.positions[2]))
@@ -163,6 +178,12 @@ def test_a_twin_in_its_owners_hand_is_theirs_until_they_opt_out(kb):
     kb.opt_out("ann")
     assert kb.locate("orange", photo).status == "absent"
     assert kb._surveyor.survey(picture_of(photo)).people == []
+
+
+def test_an_item_of_a_category_that_nobody_defined_is_sought_too(kb, three):
+    kb.forget("orange")
+    kb.enroll("tub", photos_of("cup5"), category="ramekin")
+    assert overlap(kb.locate("tub", three.photo).mask.array, three.masks[2]) > 0.8
 
 
 def test_it_follows_renames_and_forgetting(kb, three):
@@ -194,6 +215,15 @@ def test_two_cameras_see_one_cup_only_if_they_put_it_in_one_spot(kb, three, show
     assert kb.locate("orange").status == "found"
     show(three.photo, 1, "study")
     assert sorted(each.place for each in kb.locate("orange").candidates) == ["kitchen", "study"]
+
+
+def test_twins_side_by_side_stay_two_though_another_camera_sees_only_one(kb, twins):
+    side_by_side = whose.Calibration(np.multiply(INTRINSICS, [[10, 1, 1], [1, 10, 1], [1, 1, 1]]), AT_THE_TABLE)
+    one, both = (kb._surveyor.survey(picture_of(twins.photo, side_by_side)) for _ in range(2))
+    one.things[:] = [max(one.things, key=lambda each: each.box.area)]
+    with kb._surveyor.known() as known:
+        located = located_in([one, both], kb._sought("aces"), kb._spots, known, load_embedder(kb._models.embedder))
+    assert len(located.candidates) == 2
 
 
 @pytest.mark.usefixtures("show")

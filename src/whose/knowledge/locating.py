@@ -26,6 +26,8 @@ _TWINS_WITHIN = 0.5
 """Between the stored views of two items. Twins that were enrolled from different sides are no noted look-alikes."""
 _ONE_THING_WITHIN = 0.1
 """In metres, as two cameras place it."""
+_WHEN_FAINT = 1.2
+"""What the detector hardly noted must be so much nearer to an item."""
 _MOST_RIVALS_SAID = 3
 
 
@@ -49,7 +51,7 @@ def locate(sought: Sought, pictures: Sequence[Picture], spots: Spots, known: Kno
     if sought.id not in known.things.gallery.views:
         enroll = shlex.join(["whose", "enroll", sought.name, "PHOTO", "--category", sought.category])
         raise InputError(f"the looks of {sought.name} are not known; first: {enroll}")
-    surveys = [survey(each, known, models, first=sought.category) for each in pictures]
+    surveys = [survey(each, known, models, sought=sought.category) for each in pictures]
     return located_in(surveys, sought, spots, known, load_embedder(models.embedder))
 
 
@@ -75,12 +77,15 @@ def located_in(
 
 def _each_once(surveys: Sequence[Survey]) -> list[_Seen]:
     """What several cameras put in one spot is one thing, and the largest view of it stands for it."""
-    kept: list[_Seen] = []
+    views_by_thing: list[list[_Seen]] = []
     seen = (_Seen.of(each.picture, thing) for each in surveys for thing in each.things)
-    for one in sorted(seen, key=lambda each: -each.thing.box.area):
-        if not any(_are_one(one, other) for other in kept):
-            kept.append(one)
-    return kept
+    for one in sorted(seen, key=lambda each: (each.thing.is_faint, -each.thing.box.area)):
+        same = (views for views in views_by_thing if all(_are_one(one, other) for other in views))
+        if views := next(same, None):
+            views.append(one)
+        else:
+            views_by_thing.append([one])
+    return [views[0] for views in views_by_thing]
 
 
 def _are_one(one: _Seen, other: _Seen) -> bool:
@@ -102,6 +107,8 @@ def _in_view(seen: _Seen, wanted: Wanted, known: KnownLooks, embedder: Embedder)
     distances = ThingNamer(known).distances_of_one(thing.view, thing.category)
     nearest = min(wanted.family, key=lambda item: distances.get(item, math.inf))
     limit = sure_within(thing.view, thing.cutout, distances[nearest], known.things.gallery.views[nearest], embedder)
+    if thing.is_faint:
+        distances = {item: distance * _WHEN_FAINT for item, distance in distances.items()}
     return InView(distances, limit, bool(carrier), carrier.identity if carrier else None, seen.on_the_map)
 
 

@@ -20,7 +20,7 @@ from whose.perception.naming_people import PersonNamer
 from whose.perception.naming_things import ThingNamer
 from whose.perception.orientation import orientation_of
 from whose.perception.outfits import clothes_of
-from whose.perception.stills import Find, carried_in, others_in
+from whose.perception.stills import Find, carried_in, faint_in, others_in
 from whose.perception.surveys import Picture, Somebody, Something, Survey
 from whose.perception.tracks import PersonTrack
 
@@ -51,10 +51,9 @@ class Surveyor:
             self._known = self._known or KnownLooks(self._registry, self._models)
             yield self._known
 
-    def survey(self, picture: Picture) -> Survey:
-        """Whoever may be somebody who opted out is left out, with what they carry."""
+    def survey(self, picture: Picture, sought: str | None = None) -> Survey:
         with self.known() as known:
-            return survey(picture, known, self._models)
+            return survey(picture, known, self._models, sought=sought)
 
     def live_pictures(self) -> list[Picture]:
         """One for each camera of this process that may look now."""
@@ -68,16 +67,20 @@ class Surveyor:
         raise InputError("no camera is looking; give a photo, or let `whose watch` or `whose ros` open the home first")
 
 
-def survey(picture: Picture, known: KnownLooks, models: Models, *, first: str | None = None) -> Survey:
-    """Of more than `MOST_THINGS`, those of the category `first` are kept, and then the clearest."""
+def survey(picture: Picture, known: KnownLooks, models: Models, *, sought: str | None = None) -> Survey:
+    """Whoever may be somebody who opted out is left out, with what they carry.
+
+    Things of the `sought` category count even if they are faint, and go first if there are over `MOST_THINGS`.
+    """
     eyes = Eyes(models, known.vocabulary)
     scene = eyes.study(picture.image)
     carried = carried_in(picture.image, scene, eyes)
     finds = [*carried, *others_in(scene, eyes, carried)]
     faces = faces_in(picture.image, scene, known)
     ignored = [body for body in scene.bodies if _may_have_opted_out(picture, body, faces, finds, known, models)]
+    finds += faint_in(scene, eyes, finds, sought) if sought else []
     finds = [each for each in finds if each.body not in ignored]
-    finds.sort(key=lambda each: (first not in eyes.categories.kinds(each.category), -each.confidence))
+    finds.sort(key=lambda each: (sought not in eyes.categories.kinds(each.category), -each.confidence))
     people = people_in([body for body in scene.bodies if body not in ignored], faces, known)
     return Survey(picture, people, things_in(picture, scene, finds[:MOST_THINGS], people, known, models))
 
@@ -121,6 +124,7 @@ def things_in(
                 identity and known.name_of(identity, "item"),
                 [known.name_of(each, "item") for each in in_doubt],
                 find.is_clear,
+                find.is_faint,
             )
         )
     return things

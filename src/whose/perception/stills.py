@@ -18,6 +18,8 @@ from whose.perception.eyes import Eyes, Scene
 from whose.perception.geometry import Box, Depth, Image
 from whose.perception.landmarks import load_landmarker
 
+_MOST_FAINT = 6
+
 
 class Find(NamedTuple):
     """A thing, with the body that carries it if one does."""
@@ -29,6 +31,7 @@ class Find(NamedTuple):
     confidence: float
     is_clear: bool = True
     """Not so for a thing on somebody that did not hold at two scales."""
+    is_faint: bool = False
 
 
 def carried_in(image: Image, scene: Scene, eyes: Eyes) -> list[Find]:
@@ -53,6 +56,18 @@ def others_in(scene: Scene, eyes: Eyes, carried: Sequence[Find]) -> list[Find]:
         if find.confidence >= eyes.enough and not any(_is_a_part(find, other) for other in (*carried, *kept)):
             kept.append(find)
     return kept
+
+
+def faint_in(scene: Scene, eyes: Eyes, found: Sequence[Find], category: str) -> list[Find]:
+    """What else may be of the category. Seen edge-on, a cup is a mere oblong, which the detector hardly notes."""
+    things = [*scene.things, *eyes.faint_things(scene, category)]
+    kept: list[Find] = []
+    for thing in sorted(things, key=lambda each: -eyes.categories.support(each.votes, category)):
+        body, relation = (thing.hold.body, thing.hold.relation) if thing.hold else (None, None)
+        find = Find(body, category, relation, thing.box, sum(thing.votes.values()), is_clear=False, is_faint=True)
+        if not any(_is_an_echo(find, other) for other in (*found, *kept)):
+            kept.append(find)
+    return kept[:_MOST_FAINT]
 
 
 def main_thing(
@@ -88,6 +103,12 @@ def _detected(image: Image, scene: Scene, eyes: Eyes) -> Iterator[Find]:
 def _is_found_twice(one: Find, other: Find, categories: Categories) -> bool:
     is_alike = categories.support({one.category: 1}, other.category) > 0
     return is_alike and max(one.box.inside(other.box), other.box.inside(one.box)) > 0.3
+
+
+def _is_an_echo(one: Find, other: Find) -> bool:
+    """A detector's faint boxes crowd in and around its clear ones."""
+    is_within = one.category == other.category and one.box.inside(other.box) > 0.7
+    return is_within or other.box.inside(one.box) > 0.7 or one.box.iou(other.box) > 0.35
 
 
 def _is_a_part(one: Find, other: Find) -> bool:

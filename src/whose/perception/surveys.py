@@ -78,6 +78,8 @@ class Something:
     could_be: Sequence[str] = field(default_factory=list)
     """Otherwise, the names of the items that it may well be, the likeliest first."""
     is_clear: bool = True
+    is_faint: bool = False
+    """It was only looked at because its category was sought, and may be nothing at all."""
 
     @property
     def holder(self) -> str | None:

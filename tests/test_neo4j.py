@@ -191,6 +191,8 @@ def test_it_follows_every_kind_of_change(kb, database, tmp_path):
         "a gift": lambda: kb.state("cup-1", "bob", since=at(days=11)),
         "taking the gift back": kb.undo,
         "sharing": lambda: kb.state("cup-2", ["ann", "bob"]),
+        "a word": lambda: kb.ask("cup-2 is the stripy navy one"),
+        "denying it": lambda: kb.ask("cup-2 is not stripy"),
         "a merge of people": lambda: kb.merge("bob", "ann"),
         "undoing that": kb.undo,
         "a merge of items": lambda: kb.merge("cup-2", "cup-1"),

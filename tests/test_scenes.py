@@ -93,7 +93,8 @@ def test_a_scene_is_described_in_the_households_words(home):
 def test_what_it_cannot_see_it_does_not_deny(home):
     for sentence in ["are there keys", "is there a dog", "how many women", "is there a broken cup", "is it raining"]:
         assert ask(home, sentence, ROOM).say == "I can't tell.", sentence
-    assert ask(home, "how many people are on the sofa", ROOM).say == "I can't tell."
+    for sentence in ["how many people are on the sofa", "is this a dog"]:
+        assert ask(home, sentence, ROOM).say == "I can't tell.", sentence
     assert ask(home, "what is Ann holding", ROOM, speaker="bob").say.startswith("I don't recognise Ann here.")
     assert ask(home, "do you see my cup", scene([], thing("cup", could_be=["cup-1"]))).answer == ["perhaps"]
     assert ask(home, "make me a tea", ROOM).status == "unsupported"

@@ -12,11 +12,13 @@ from whose.query.turn import CANNOT_TELL, Turn
 
 
 def answer(turn: Turn, question: Looking, phrase: Phrase) -> Reply:
-    scene = turn.request.scene
+    scene, asked = turn.request.scene, question.called
+    if asked and asked.noun and not (asked.owners or showing.kinds_of(turn, asked)):
+        return CANNOT_TELL  # Is this a dog? Is that a good idea?
     if scene and (thing := _in_view(turn, scene, phrase, question.person)):
         showing.keep_in_mind(turn, scene, thing)
         item, links, called = descriptions.item_of(turn, thing), descriptions.links_of(turn, scene, thing), "It"
-        if not item and (question.about == "owner" or (question.called and question.called.owners)):
+        if not item and (question.about == "owner" or (asked and asked.owners)):
             showing.fail_to_know(turn, scene, thing)
         described, names = descriptions.in_words(turn, scene, thing), descriptions.names_of(turn, [thing])
         category = descriptions.category_of(turn, thing)
@@ -36,10 +38,10 @@ def answer(turn: Turn, question: Looking, phrase: Phrase) -> Reply:
     if question.about == "looks":
         return _whether(links, called, question.word)
     say = f"That is {f'{item.name}, ' if item and item.name != described else ''}{described}."
-    if not (question.called and _goes_by(turn, question.called, category, links)):
+    if not (asked and _goes_by(turn, asked, category, links)):
         return Reply("answer", say, answer=names)
-    if item and question.called.owners:
-        return answering.answer(turn, Question("whether", Phrase(item.name), question.called.owners))
+    if item and asked.owners:
+        return answering.answer(turn, Question("whether", Phrase(item.name), asked.owners))
     return Reply("answer", f"Yes. {say}", answer=["yes"])
 
 

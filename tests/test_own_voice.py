@@ -4,6 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from whose.query.cameras import NOT_PAUSED
+from whose.query.dialogue import urgent_reply
 from whose.query.own_voice import OwnVoice
 
 GETTING = "Getting your cup from the kitchen."
@@ -11,6 +13,7 @@ WHICH = "Do you mean the blue cup or the red cup?"
 WHO = "Who is asking?"
 HINT = "I didn't understand that. You can say: take my cup, bring me Ann's phone, whose is cup-1, or where is my hat."
 HELP = "I heard you call for help."
+STILL_ON = f"All right. {NOT_PAUSED}"
 SENTENCES = [GETTING, WHICH, HINT, HELP, "Cup-1 is Ann's.", "Looking for phone-2 in the living room."]
 
 
@@ -37,6 +40,9 @@ def after(said, heard, seconds=1):
         (HINT, "bring me Ann's phone"),
         (HELP, "I hurt you call for help"),
         ("All right.", "alright"),
+        (STILL_ON, STILL_ON),
+        (STILL_ON, "to pause them say stop watching"),
+        ("Getting your peas from the freezer.", "getting your peas from the freeze"),
     ],
 )
 def test_its_own_voice_is_ignored(said, heard):
@@ -48,10 +54,11 @@ def test_its_own_voice_is_ignored(said, heard):
     [
         (GETTING, "get my cup from the kitchen"),
         (GETTING, "not from the kitchen"),
-        (GETTING, "getting your cup stop from the kitchen"),
         ("I'm stopping.", "stop"),
         ('Say "stop watching" to pause the cameras.', "stop"),
+        (STILL_ON, "stop watching"),
         (HELP, "help"),
+        (HELP, "can you call for help"),
         ("Going to the bedroom.", "go to the bathroom"),
         ("Cup-1 is Ann's.", "cup-1 is not Ann's"),
         ("Bob's cup is in the kitchen.", "where is Bob's hat"),
@@ -93,8 +100,21 @@ def test_nearly_all_mangled_sentences_are_ignored():
     assert heard.count("") >= 0.95 * len(heard)
 
 
+@pytest.mark.parametrize("said", [GETTING, WHICH, HINT, STILL_ON])
+@pytest.mark.parametrize("cry", ["stop", "freeze", "never mind", "help", "help please", "I fell"])
+def test_a_cry_is_acted_on_wherever_it_cuts_into_its_voice(said, cry):
+    words, kind = said.split(), urgent_reply(cry, None).event.kind
+    for at in range(len(words) + 1):
+        reply = urgent_reply(after(said, heard := " ".join([*words[:at], cry, *words[at:]])), None)
+        assert (reply and reply.event.kind) == kind, heard
+
+
+def test_a_call_for_help_is_heard_through_its_reply_to_the_last():
+    assert after(HELP, "I heard you help call for help") == "help"
+
+
 @given(st.sampled_from(SENTENCES), st.integers(0, 25), st.integers(0, 25))
-def test_a_stop_is_heard_through_its_voice(said, at, length):
+def test_a_stop_is_heard_through_a_part_of_its_voice(said, at, length):
     words = said.split()[:length]
     assert "stop" in after(said, " ".join([*words[:at], "stop", *words[at:]])).split()
 

@@ -4,19 +4,21 @@ Run it with `make benchmark-ros`. It prints a table of docs/figures.md. The argu
 """
 
 import json
+import os
 import random
 import subprocess
 import sys
 import tempfile
 import threading
 import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import count, cycle
 from pathlib import Path
 from statistics import median, quantiles
 
 import cv2
 import numpy as np
+from rclpy.qos import qos_profile_sensor_data
 from std_msgs.msg import String
 
 import whose
@@ -28,7 +30,7 @@ from tables import table
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 
 from footage import frames_of
-from ros_robot import Robot, wait_until
+from ros_robot import LARGE_PICTURES, Robot, wait_until
 from staging import bags
 
 DAYS, RATE, WARM_UP = 90, 30, 8
@@ -36,6 +38,7 @@ PICTURES, DEPTHS = "/camera/image_raw", "/camera/depth/image_raw"
 OWNED = [(owner, item) for item, owner in household_items(PEOPLE).items() if owner]
 ECHO = """
 import rclpy
+from rclpy.qos import qos_profile_sensor_data
 from std_msgs.msg import String
 rclpy.init()
 node = rclpy.create_node("echo")
@@ -45,7 +48,7 @@ rclpy.spin(node)
 
 
 def stream():
-    """Real footage of somebody with a cup, at 640x480, with depth, camera info and a robot's transforms."""
+    """Real footage of somebody with a cup, raw and best-effort at 640x480, with depth, camera info and transforms."""
     footage = [cv2.resize(frame, (640, 480)) for frame in frames_of("coffee.mp4")]
     metres = np.full((480, 640), 1500, np.uint16)
     with Robot(listens=False) as robot:
@@ -55,14 +58,15 @@ def stream():
             time.sleep(max(began + number * bags.SECOND // RATE - time.time_ns(), 0) / bags.SECOND)
             now = time.time_ns()
             images = bags.image(now, metres, "16UC1", DEPTHS), bags.image(now, picture, "bgr8", PICTURES)
-            for each in (*bags.standing(now, 2, 1, 0), bags.info(now, 640, 480, 520), *images):
-                with suppress(RuntimeError):  # On a busy machine it can time out, and a driver then drops the frame.
-                    robot.play(each.topic, each.type, each.serialised())
+            for each in (*bags.standing(now, 2, 1, 0), bags.info(now, 640, 480, 520)):
+                robot.play(each.topic, each.type, each.serialised())
+            for each in images:
+                robot.play(each.topic, each.type, each.serialised(), qos_profile_sensor_data)
 
 
 @contextmanager
-def running(*arguments):
-    with subprocess.Popen([sys.executable, *arguments]) as process:
+def running(*arguments, **environment):
+    with subprocess.Popen([sys.executable, *arguments], env=os.environ | environment) as process:
         try:
             yield
         finally:
@@ -117,10 +121,11 @@ def main(seconds):
             kb.ingest(log)
         with robot.beside_whose(home, *remaps):
             probes = Probe(robot, "/echo/in", "/echo/out"), Probe(robot, "/whose/heard", "/whose/goal")
-            with running(__file__, "stream"):
+            with running(__file__, "stream", **LARGE_PICTURES):
                 for _ in range(WARM_UP):
                     robot.next("focus")
                 rows = [row(f"{RATE} RGB-D frames a second", robot, probes, seconds)]
+            time.sleep(3)  # The last pictures are still being looked at.
             rows.append(row("no camera", robot, probes, seconds / 3))
     times = [f"{what}, {figure} (ms)" for what in ("echo", "goal") for figure in ("median", "95%")]
     table(["streaming in", "sentences", *times, "target (ms)", "frames looked at a second"], rows)

@@ -8,10 +8,12 @@ import sys
 import threading
 import time
 from contextlib import contextmanager
+from pathlib import Path
 
 import rclpy
 from geometry_msgs.msg import PointStamped, PoseStamped
 from nav_msgs.msg import OccupancyGrid
+from plansys2_msgs.srv import AddProblem, ClearProblemKnowledge
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image, RegionOfInterest
@@ -23,6 +25,9 @@ from ros_network import is_isolated
 PATIENCE = 180
 LATCHED = QoSProfile(depth=10, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 MAIN = "from whose.interfaces.cli import main; main()"
+LARGE_PICTURES = {
+    "FASTDDS_DEFAULT_PROFILES_FILE": str(Path(__file__).parents[1] / "whose_ros/config/large_pictures.xml")
+}
 WITHOUT_VISION = "import sys; sys.modules.update(dict.fromkeys('cv2 PIL rosbags scipy torch'.split())); "
 
 _KINDS = {each.__name__: each for each in (CameraInfo, CompressedImage, Image, TFMessage)}
@@ -88,16 +93,27 @@ class Robot:
         return self.next("reply")
 
     def play(self, topic, form, data, quality=10):
-        """Gives the publisher."""
         publisher = self.publisher(topic, _KINDS[form.rpartition("/")[2]], LATCHED if "static" in topic else quality)
         publisher.publish(bytes(data))
-        return publisher
 
     def give_map(self, cells, resolution, frame="map"):
         message = OccupancyGrid(data=cells.ravel().tolist())
         message.header.frame_id, message.info.resolution = frame, resolution
         message.info.height, message.info.width = cells.shape
         self.publisher("map", OccupancyGrid, LATCHED).publish(message)
+
+    def stand_in_for_plansys2(self, refusals=()):
+        """Gives the list of its calls. It accepts them while `refusals` is empty."""
+        calls = []
+
+        def answer(request, response):
+            calls.append(getattr(request, "problem", "clear"))
+            response.success, response.error_info = not refusals, "".join(refusals)
+            return response
+
+        self.node.create_service(AddProblem, "problem_expert/add_problem", answer)
+        self.node.create_service(ClearProblemKnowledge, "problem_expert/clear_problem_knowledge", answer)
+        return calls
 
     def next(self, topic, patience=PATIENCE):
         message = self._inboxes[topic].get(timeout=patience)
@@ -117,7 +133,9 @@ class Robot:
 
         def is_answered():
             assert process.poll() is None
-            greeter.publish(String(data="hello"))
+            if greeter.get_subscription_count():
+                greeter.publish(String(data="hello"))
+                time.sleep(0.2)
             return self.all("error")
 
         wait_until(is_answered)

@@ -9,7 +9,6 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from plansys2_msgs.srv import AddProblem, ClearProblemKnowledge
 from rclpy.qos import qos_profile_sensor_data
 from std_msgs.msg import String
 
@@ -114,18 +113,8 @@ def test_a_best_effort_recogniser_is_heard(robot):
 
 
 def test_a_problem_is_handed_to_a_stand_in_for_plansys2(robot, folder):
-    calls, is_accepted = [], [True]
-
-    def serve(kind, name):
-        def answer(request, response):
-            calls.append(getattr(request, "problem", "clear"))
-            response.success, response.error_info = is_accepted[0], "Problem not valid"
-            return response
-
-        robot.node.create_service(kind, f"problem_expert/{name}", answer)
-
-    serve(AddProblem, "add_problem")
-    serve(ClearProblemKnowledge, "clear_problem_knowledge")
+    refusals = []
+    calls = robot.stand_in_for_plansys2(refusals)
     files = [f"domain:={ROOT}/examples/tiago.pddl", "-p", f"mapping:={ROOT}/examples/tiago.map"]
     with robot.beside_whose(folder, "-p", "camera:=false", "-p", "plansys2:=true", "-p", *files):
         robot.ask("bring me my cup", speaker="ann")
@@ -137,7 +126,7 @@ def test_a_problem_is_handed_to_a_stand_in_for_plansys2(robot, folder):
         robot.send("claim", "tiago")
         robot.next("assignment")
         robot.ask("go to the study", speaker="bob")
-        is_accepted[0] = False
+        refusals.append("Problem not valid")
         robot.send("plan", "1")
         assert "Problem not valid" in robot.next("error")["error"]
         assert calls[2:] == ["clear"]
@@ -160,12 +149,21 @@ def test_the_launch_files_arguments_are_the_nodes(robot, folder, tmp_path):
         assert robot.next("reply")["answer"] == ["ann"]
 
 
+def test_it_answers_about_routines(robot, tmp_path):
+    with whose.KnowledgeBase(tmp_path / "home", create=True) as kb:
+        kb.ingest(ROOT / "examples/routine.csv")
+    with robot.beside_whose(tmp_path / "home", program=WITHOUT_VISION + MAIN):
+        reply = robot.ask("what do I usually do after breakfast?", speaker="ann", at="2026-03-12T07:10")
+    assert (reply["status"], "brushing teeth" in reply["say"]) == ("answer", True)
+
+
 def test_the_package_builds_as_in_a_workspace(tmp_path):
     paths = [f"-DCMAKE_PREFIX_PATH={sys.prefix}", f"-DPython3_EXECUTABLE={sys.executable}"]
     configure = ["cmake", "-S", ROOT / "whose_ros", "-B", tmp_path / "build", *paths]
     subprocess.run([*configure, f"-DCMAKE_INSTALL_PREFIX={tmp_path}"], check=True)
     subprocess.run(["cmake", "--install", tmp_path / "build"], check=True)
     assert (tmp_path / "share/whose_ros/launch/whose.launch.xml").exists()
+    assert (tmp_path / "share/whose_ros/config/large_pictures.xml").exists()
 
 
 @pytest.mark.parametrize(

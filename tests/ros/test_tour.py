@@ -13,7 +13,7 @@ from rosbags.rosbag2 import Reader
 import whose
 from whose.ontology.times import milliseconds
 
-from ros_robot import wait_until
+from ros_robot import MAIN, wait_until
 from staging import FACES, Actor, Prop, Walk
 from staging.bags import OPTICAL, SECOND, write_bag
 from staging.tours import CELL, DEPTHS, OUTLINES, PICTURES, Tour, occupancy
@@ -22,6 +22,12 @@ from support import MONDAY, shared
 FACE_MODEL = str(Path(importlib.util.find_spec("face_recognition_models").origin).with_name("models"))
 ANN, BOB = Actor(face=0, outfit=2), Actor(face=1, outfit=1)
 BEGINS = round(MONDAY.timestamp()) * SECOND + 123
+UNHURRIED = """
+from whose.adapters.sources import relays
+from whose.knowledge import live
+live._FRESH_SECONDS = relays.SILENCE_SECONDS = float("inf")
+"""
+"""The camera stands still between the player's pictures, however long a busy machine takes to get to the next."""
 
 
 class Player:
@@ -40,29 +46,22 @@ class Player:
             for each in early.frames[-1]:
                 self._robot.play(each.topic, each.type, each.serialised())
             early.watch(looks=1)
-            return self._has_looked(None)
+            with suppress(queue.Empty):
+                return self._robot.next("focus", 1)
 
         wait_until(is_looking)
 
     def play(self, messages):
         """Each is a topic, a type, a time and the bytes."""
         for topic, form, time, data in messages:
-            publisher = self._robot.play(topic, form, data)
+            self._robot.play(topic, form, data)
             if topic == PICTURES:
-                # It is sent again meanwhile, as a long silence would be taken for a broken camera.
-                wait_until(lambda: self._has_looked(time) or publisher.publish(bytes(data)))  # noqa: B023
+                next(each for each in self._robot.each("focus") if milliseconds(each["time"]) == time // 10**6)
 
     def go_on(self, tour, played):
         self.play(
             (each.topic, each.type, each.time, each.serialised()) for frame in tour.frames[played:] for each in frame
         )
-
-    def _has_looked(self, stamp):
-        with suppress(queue.Empty):
-            while focus := self._robot.next("focus", 1):
-                if stamp is None or milliseconds(focus["time"]) == stamp // 10**6:
-                    return True
-        return False
 
 
 @pytest.fixture
@@ -90,7 +89,8 @@ def test_bring_me_my_cup(robot, folder, tmp_path):
     bag = write_bag(tmp_path / "tour", tour.published, "mcap")
 
     remaps = "-r", f"whose/image:={PICTURES}", "-r", f"whose/depth:={DEPTHS}"
-    with robot.beside_whose(folder, *remaps, WHOSE_FACE_MODEL=FACE_MODEL), Reader(bag) as reader:
+    node = robot.beside_whose(folder, *remaps, program=UNHURRIED + MAIN, WHOSE_FACE_MODEL=FACE_MODEL)
+    with node, Reader(bag) as reader:
         player = Player(robot)
         robot.give_map(occupancy(), CELL)
         player.warm_up()
@@ -149,9 +149,8 @@ def test_bring_me_my_cup(robot, folder, tmp_path):
         row, column = np.argwhere(np.reshape(mask.data, (mask.height, mask.width))).mean(axis=0)
         assert (0 < column - box.x_offset < box.width, 0 < row - box.y_offset < box.height) == (True, True)
 
-        # By now the last picture may be too old to be the present.
-        tour.watch(Walk(BOB, Prop("cup4"), 320), looks=1, is_localised=False)
-        player.go_on(tour, len(tour.frames) - 1)
         robot.send("locate", goal["item"])
         assert robot.next("located")["status"] == "absent"
+        seen = robot.ask("what do you see?", speaker="ann")["say"]
+        assert ("Bob" in seen, "cup" in seen) == (True, True), seen
         assert robot.all("error") == []

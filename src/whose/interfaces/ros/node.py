@@ -69,9 +69,11 @@ class Node:
         Maps(wires, kb)
         jobs = [Changes(wires, kb).run, *self._seeing(wires, kb)]
         with ExitStack() as running:
-            for job in (self._spin, *jobs):
-                _start(job, running)
+            _start(self._spin, running)
+            # What was seen is stored before the wait for PlanSys2 or a look, for which a launcher may lack patience.
             running.callback(wires.close)
+            for job in jobs:
+                _start(job, running)
             _log.info("The node %s is listening.", self._node.get_fully_qualified_name())
             # A signal that reaches another thread does not end this one's wait.
             while not until.wait(_NOTICED_WITHIN_SECONDS):

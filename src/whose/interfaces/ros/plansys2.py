@@ -21,8 +21,11 @@ class ProblemExpert:
 
     def replace_problem(self, problem: str) -> None:
         """It would add the new facts to the old ones, by which the robot is in two places."""
-        _call(self._clear)
+        self.clear()
         _call(self._add, problem=problem)
+
+    def clear(self) -> None:
+        _call(self._clear)
 
 
 def _call(client: Any, **fields: str) -> None:

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from typing import Any, TypeVar
 import msgspec
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.subscription import SubscriptionEventCallbacks
+from sensor_msgs.msg import Image
 from std_msgs.msg import Header, String
 
 from whose.errors import InputError, WhoseError
@@ -22,6 +24,9 @@ LONGEST_MESSAGE = 100_000
 RELIABLE = QoSProfile(depth=100)
 
 _MOST_SLOW_JOBS = 16
+_RAW_PICTURES_ARE_LOST = (
+    "pictures over 512 kB are lost over Fast DDS, unless it runs with whose_ros's large_pictures.xml"
+)
 
 _log = logging.getLogger(__name__)
 
@@ -56,8 +61,7 @@ class Wires:
         self.node, self.map_frame = node, map_frame
         self.place: str | None = None
         """The robot's, when it last looked."""
-        self._slow = ThreadPoolExecutor(1, "whose-ros-slow")
-        self._room_for_slow_jobs = threading.Semaphore(_MOST_SLOW_JOBS)
+        self._lanes: dict[str, _Lane] = defaultdict(_Lane)
         self._error = self.json_out("error")
 
     def out(self, topic: str, kind: type) -> Callable[[Any], None]:
@@ -80,22 +84,26 @@ class Wires:
         self.subscribe(String, f"whose/{topic}", receive, RELIABLE.depth)
 
     def subscribe(self, kind: type, name: str, receive: Callable[[Any], None], depth: int, raw: bool = False) -> None:
-        """Reliably, or a "stop" may be lost and most large pictures are, until a publisher comes who cannot do so."""
+        """Reliably, or a "stop" may be lost and large pictures are, until a publisher comes who cannot do so."""
         subscribe = partial(self.node.create_subscription, kind, name, receive, raw=raw)
 
         def make_do(_: object) -> None:
             if self.node.destroy_subscription(reliable):
-                _log.info("A publisher on %s is best-effort, so messages there may be lost.", name)
+                loss = _RAW_PICTURES_ARE_LOST if kind is Image else "messages there may be lost"
+                _log.warning("A publisher on %s is best-effort, so %s.", name, loss)
                 subscribe(_best_effort(depth))
 
         events = SubscriptionEventCallbacks(incompatible_qos=make_do)
         reliable = subscribe(QoSProfile(depth=depth), event_callbacks=events)
 
     def later(self, topic: str, job: Callable[..., object], *arguments: object) -> None:
-        """For what takes long enough to hold up a sentence. These jobs are done in order."""
-        if not self._room_for_slow_jobs.acquire(blocking=False):
-            raise InputError("too many requests are waiting; wait for an answer before the next")
-        self._slow.submit(self._do, topic, partial(job, *arguments))
+        """For what would hold up a sentence. A topic's jobs are done in order, and wait for no other topic's."""
+
+        def do() -> None:
+            with self.guarded(topic):
+                job(*arguments)
+
+        self._lanes[topic].add(do)
 
     @contextmanager
     def guarded(self, topic: str) -> Iterator[None]:
@@ -110,9 +118,19 @@ class Wires:
         return Header(stamp=self.node.get_clock().now().to_msg(), frame_id=self.map_frame)
 
     def close(self) -> None:
-        self._slow.shutdown(cancel_futures=True)
+        for lane in [*self._lanes.values()]:
+            lane.close()
 
-    def _do(self, topic: str, job: Callable[[], object]) -> None:
-        with self.guarded(topic):
-            job()
-        self._room_for_slow_jobs.release()
+
+class _Lane:
+    def __init__(self) -> None:
+        self._worker = ThreadPoolExecutor(1, "whose-ros-slow")
+        self._room = threading.Semaphore(_MOST_SLOW_JOBS)
+
+    def add(self, job: Callable[[], None]) -> None:
+        if not self._room.acquire(blocking=False):
+            raise InputError("too many requests are waiting; wait for an answer before the next")
+        self._worker.submit(job).add_done_callback(lambda _: self._room.release())
+
+    def close(self) -> None:
+        self._worker.shutdown(cancel_futures=True)

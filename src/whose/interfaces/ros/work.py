@@ -1,5 +1,7 @@
 """The robot's claims and reports on its goals, and PDDL for them."""
 
+from functools import partial
+
 import msgspec
 
 from whose import KnowledgeBase, Reply
@@ -69,10 +71,10 @@ class Work:
             self._talk.head_for(errand.goal)
 
     def _plan_if_idle(self, reply: Reply) -> None:
-        """The problem expert holds one problem, and that of a goal under way must stay."""
+        """The problem expert holds one problem, and that of another command under way must stay."""
 
         def plan() -> None:
-            if not any(each.state in _UNDER_WAY for each in self._kb.goals()):
+            if not any(each.state in _UNDER_WAY and each.id not in reply.goal_ids for each in self._kb.goals()):
                 self._plan(_Plan(reply.goal_ids[0]))
 
         if reply.goal_ids:
@@ -80,7 +82,11 @@ class Work:
 
     def _plan(self, wish: _Plan) -> None:
         start = wish.start or self._wires.place
-        plan = self._kb.plan(goal=wish.goal, start=start, domain=self._domain, mapping=self._mapping)
+        pose = partial(self._kb.plan, goal=wish.goal, start=start, domain=self._domain, mapping=self._mapping)
+        plan = pose()
         if self._expert and plan.problem:
             self._expert.replace_problem(plan.problem)
+            if (by_now := pose()).status == "ended":  # It was stopped while PlanSys2 took its time.
+                self._expert.clear()
+                plan = by_now
         self._problem(plan)

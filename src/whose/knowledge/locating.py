@@ -27,7 +27,7 @@ _TWINS_WITHIN = 0.5
 _ONE_THING_WITHIN = 0.1
 """In metres, as two cameras place it."""
 _WHEN_FAINT = 1.2
-"""What the detector hardly noted must be so much nearer to an item."""
+"""What the detector hardly noted must be so much nearer to be found. As a rival it counts in full."""
 _MOST_RIVALS_SAID = 3
 
 
@@ -107,8 +107,7 @@ def _in_view(seen: _Seen, wanted: Wanted, known: KnownLooks, embedder: Embedder)
     distances = ThingNamer(known).distances_of_one(thing.view, thing.category)
     nearest = min(wanted.family, key=lambda item: distances.get(item, math.inf))
     limit = sure_within(thing.view, thing.cutout, distances[nearest], known.things.gallery.views[nearest], embedder)
-    if thing.is_faint:
-        distances = {item: distance * _WHEN_FAINT for item, distance in distances.items()}
+    limit /= _WHEN_FAINT if thing.is_faint else 1
     return InView(distances, limit, bool(carrier), carrier.identity if carrier else None, seen.on_the_map)
 
 

@@ -82,6 +82,10 @@ def test_questions(anns_home, sentence, answer):
     assert (reply.status, reply.answer) == ("answer", answer)
 
 
+def test_the_time_of_day_is_no_activity(anns_home):
+    assert anns_home.ask("what time is it", speaker="ann").status == "unsupported"
+
+
 @pytest.mark.parametrize(
     ("time", "sentence", "say"),
     [

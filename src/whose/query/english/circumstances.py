@@ -71,7 +71,8 @@ def activity(cursor: Cursor) -> str | None:
         if is_over:
             break
         cursor.next()
-    return " ".join(cursor.words[start : cursor.at]) if 0 < cursor.at - start <= _LONGEST_ACTIVITY else None
+    said = cursor.words[start : cursor.at]
+    return " ".join(said) if 0 < len(said) <= _LONGEST_ACTIVITY and said != ["it"] else None
 
 
 def circumstances(cursor: Cursor) -> Circumstances:

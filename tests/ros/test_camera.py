@@ -2,6 +2,9 @@
 
 import itertools
 import math
+import os
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
@@ -12,18 +15,27 @@ import numpy as np
 import pytest
 import rclpy
 from rclpy.qos import qos_profile_sensor_data
+from sensor_msgs.msg import Image
 
 from whose.adapters.ros.messages import TRANSFORMS
 from whose.adapters.sources import Frame, Gap, relays, together
+from whose.interfaces.ros import wires
 from whose.interfaces.ros.sight import Sight
-from whose.interfaces.ros.wires import Wires
 from whose.ontology import times
 
-from ros_robot import PATIENCE
+from ros_robot import LARGE_PICTURES, PATIENCE
 from staging import bags
 from staging.bags import OPTICAL, SECOND
 
 PICTURE = np.full((30, 40, 3), (200, 100, 50), np.uint8)
+DRIVER = """
+import array, time, rclpy, rclpy.qos, rclpy.serialization, sensor_msgs.msg as kinds
+rclpy.init()
+publisher = rclpy.create_node("driver").create_publisher(kinds.Image, "/large", rclpy.qos.qos_profile_sensor_data)
+picture = rclpy.serialization.serialize_message(kinds.Image(data=array.array("B", bytes(1920 * 1080 * 3))))
+while not time.sleep(0.1):
+    publisher.publish(picture)
+"""
 
 
 def raw(stamp):
@@ -45,7 +57,7 @@ def test_a_simulators_best_effort_camera(robot, kb, monkeypatch, form):
     remaps = f"whose/image:={pictures}", f"whose/depth:={depths}", "whose/camera_info:=/lens", "/tf:=/tiago/tf"
     arguments = ["--ros-args", *(word for remap in remaps for word in ("-r", remap))]
     node = rclpy.create_node("whose", context=robot.context, cli_args=arguments)
-    relay = Sight(Wires(node, "map"), kb, "").relay
+    relay = Sight(wires.Wires(node, "map"), kb, "").relay
     robot.executor.add_node(node)
     is_lost, is_over, has_ended = (threading.Event() for _ in range(3))
 
@@ -87,3 +99,21 @@ def test_a_simulators_best_effort_camera(robot, kb, monkeypatch, form):
         assert any(isinstance(each, Gap) for _, each in watched)
     robot.executor.remove_node(node)
     node.destroy_node()
+
+
+def test_large_pictures_arrive_from_a_best_effort_driver_with_the_profile(robot):
+    has_arrived = threading.Event()
+    robot.node.create_subscription(Image, "/large", lambda _: has_arrived.set(), qos_profile_sensor_data, raw=True)
+    with subprocess.Popen([sys.executable, "-c", DRIVER], env=os.environ | LARGE_PICTURES) as driver:
+        try:
+            assert has_arrived.wait(PATIENCE)
+        finally:
+            driver.kill()
+
+
+def test_a_robot_that_no_longer_looks_is_not_where_it_last_did(robot, monkeypatch):
+    wired = wires.Wires(robot.node, "map")
+    wired.place = "hall"
+    for seconds, place in ((math.inf, "hall"), (0, None)):
+        monkeypatch.setattr(wires, "_STAYS_SECONDS", seconds)
+        assert wired.place == place

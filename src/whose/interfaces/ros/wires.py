@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -24,6 +25,7 @@ LONGEST_MESSAGE = 100_000
 RELIABLE = QoSProfile(depth=100)
 
 _MOST_SLOW_JOBS = 16
+_STAYS_SECONDS = 5
 _RAW_PICTURES_ARE_LOST = (
     "pictures over 512 kB are lost over Fast DDS, unless it runs with whose_ros's large_pictures.xml"
 )
@@ -59,10 +61,19 @@ class Wires:
 
     def __init__(self, node: Any, map_frame: str) -> None:
         self.node, self.map_frame = node, map_frame
-        self.place: str | None = None
-        """The robot's, when it last looked."""
+        self._whereabouts: tuple[str | None, float] = None, 0
         self._lanes: dict[str, _Lane] = defaultdict(_Lane)
         self._error = self.json_out("error")
+
+    @property
+    def place(self) -> str | None:
+        """The robot's, if it has just looked. It drives on while its camera is paused or broken."""
+        place, noted = self._whereabouts
+        return place if time.monotonic() - noted < _STAYS_SECONDS else None
+
+    @place.setter
+    def place(self, place: str | None) -> None:
+        self._whereabouts = place, time.monotonic()
 
     def out(self, topic: str, kind: type) -> Callable[[Any], None]:
         publish: Callable[[Any], None] = self.node.create_publisher(kind, f"whose/{topic}", RELIABLE).publish

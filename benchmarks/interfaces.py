@@ -22,7 +22,7 @@ import urllib3
 
 import whose
 from whose.adapters.generated import write_household_log
-from whose.knowledge.serving import Served
+from whose.knowledge.access.serving import Served
 
 from calls import CALLS, CORRECTIONS, EXAMPLES, NEED_MODELS
 from load import TOKEN, WHOSE, children_of, serving

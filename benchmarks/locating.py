@@ -18,9 +18,9 @@ sys.path.append(str(Path(__file__).parents[1] / "tests"))
 import numpy as np
 
 import whose
-from whose.knowledge.known_looks import KnownLooks
-from whose.knowledge.locating import located_in
-from whose.knowledge.pictures import picture_of
+from whose.knowledge.sight.known_looks import KnownLooks
+from whose.knowledge.sight.locating import located_in
+from whose.knowledge.sight.pictures import picture_of
 from whose.perception.appearance import load_embedder
 
 from footage import frames_of, rgb

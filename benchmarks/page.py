@@ -14,7 +14,7 @@ from pathlib import Path
 from statistics import median
 
 import whose
-from whose.knowledge.registry import Registry
+from whose.knowledge.sight.registry import Registry
 from whose.ontology import times
 from whose.ontology.snaps import Snap
 

@@ -12,7 +12,7 @@ import numpy as np
 from PIL import Image
 
 import whose
-from whose.knowledge.known_looks import KnownLooks
+from whose.knowledge.sight.known_looks import KnownLooks
 
 from staging import Actor, Prop, Walk, stage
 from support import run_json

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from unittest import mock
 
 import whose
-from whose.knowledge import scenery
+from whose.knowledge.sight import scenery
 
 from tables import table
 

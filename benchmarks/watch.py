@@ -35,7 +35,7 @@ def switch_off(pursues=True, looks_a_second=None, runtime=None):
     from whose.knowledge import extras
 
     with extras.needing_vision():
-        from whose.knowledge import watching
+        from whose.knowledge.watch import watching
         from whose.perception import bodies, geometry, glances, hand_search, pursuit, tracks, watcher
     if not pursues:
         pursuit.Pursuit.take_up = lambda *_: None

@@ -22,7 +22,7 @@ _forks.set_forkserver_preload(
         "whose.adapters.service",
         "whose.interfaces.cli",
         "whose.interfaces.http.service",
-        "whose.knowledge.owner",
+        "whose.knowledge.access.owner",
         "whose.reasoning.beliefs",
         "whose.store.backups",
         "whose.store.forgetting",

@@ -11,7 +11,7 @@ from click.testing import CliRunner
 import whose
 from whose import Pose
 from whose.interfaces.cli import main
-from whose.knowledge import live
+from whose.knowledge.watch import live
 from whose.ontology.layout import Layout
 from whose.reasoning.best_view import best_view
 

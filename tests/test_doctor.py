@@ -4,8 +4,8 @@ import socket
 import pytest
 
 import whose
-from whose.knowledge import fetching
 from whose.knowledge.checkup import findings
+from whose.knowledge.setup import fetching
 
 import servers
 from commands import command

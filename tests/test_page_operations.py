@@ -9,7 +9,7 @@ from whose.adapters import showcase
 from whose.interfaces.http.static_files import FOLDER
 from whose.knowledge.page.demo_home import furnish
 from whose.knowledge.page.front import Page
-from whose.knowledge.registry import Registry
+from whose.knowledge.sight.registry import Registry
 
 from support import at, daily_life, diary, traces, use
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import whose
 from whose.knowledge.page.front import Page
-from whose.knowledge.registry import Registry
+from whose.knowledge.sight.registry import Registry
 from whose.ontology import times
 from whose.ontology.snaps import Snap
 from whose.store import pictures, unnamed

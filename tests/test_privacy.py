@@ -13,8 +13,8 @@ import whose
 from whose.adapters import outbox
 from whose.interfaces.cli import main
 from whose.knowledge import intake
-from whose.knowledge import privacy as private_life
-from whose.knowledge.registry import checksum
+from whose.knowledge.private import privacy as private_life
+from whose.knowledge.sight.registry import checksum
 from whose.ontology import times
 from whose.ontology.days import day_of
 from whose.ontology.hours import WEEKDAYS, Hours

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import whose
 from whose.adapters.settings_file import KEYS, MOST_BYTES
 from whose.interfaces import terminal
-from whose.knowledge import settings as settings_module
+from whose.knowledge.setup import settings as settings_module
 from whose.store import layouts
 
 from commands import command, command_json

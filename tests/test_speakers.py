@@ -2,7 +2,7 @@
 
 import pytest
 
-from whose.knowledge.live import Bystander, View
+from whose.knowledge.watch.live import Bystander, View
 
 from support import at
 
@@ -15,7 +15,7 @@ def show(kb, *people, camera=0, place="hall"):
 
 @pytest.fixture(autouse=True)
 def views_stay_fresh(monkeypatch):
-    monkeypatch.setattr("whose.knowledge.live._FRESH_SECONDS", 3600)
+    monkeypatch.setattr("whose.knowledge.watch.live._FRESH_SECONDS", 3600)
 
 
 def brought(reply):

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import whose
-from whose.knowledge import upkeep
-from whose.knowledge.registry import checksum
+from whose.knowledge.access import upkeep
+from whose.knowledge.sight.registry import checksum
 from whose.ontology import times
 from whose.store import galleries, unnamed
 

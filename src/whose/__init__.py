@@ -15,10 +15,10 @@ from whose.ontology.values import Added, Episode, Event, Goal, Ownership, Questi
 if TYPE_CHECKING:
     from whose.adapters.photos import DepthPhoto
     from whose.interfaces.http.service import Service
-    from whose.knowledge.base import KnowledgeBase
-    from whose.knowledge.cameras import Camera, Focus
-    from whose.knowledge.settings import Settings
-    from whose.knowledge.standalone import best_view, parse, see, speak, steps
+    from whose.knowledge.front.base import KnowledgeBase
+    from whose.knowledge.front.standalone import best_view, parse, see, speak, steps
+    from whose.knowledge.setup.settings import Settings
+    from whose.knowledge.watch.cameras import Camera, Focus
     from whose.ontology.errands import Assignment, Errand, Plan, Step
     from whose.ontology.foresight import Chance, Expectation, Forecast, Habit, Need, Routine, Suggestion
     from whose.ontology.layout import LayoutState, OccupancyMap, Outline
@@ -35,13 +35,13 @@ _LOADED_ON_USE = {
     "DRASiW": "perception.wisard.tracker",
     "WiSARD": "perception.wisard.estimator",
     "FusionARTMAP": "perception.artmap",
-    "KnowledgeBase": "knowledge.base",
+    "KnowledgeBase": "knowledge.front.base",
     "Models": "perception.models",
     "Service": "interfaces.http.service",
-    "Settings": "knowledge.settings",
+    "Settings": "knowledge.setup.settings",
     **dict.fromkeys(("Attention", "Calibration", "RoomMap"), "perception.attention"),
-    **dict.fromkeys(("Camera", "Focus"), "knowledge.cameras"),
-    **dict.fromkeys(("best_view", "parse", "see", "speak", "steps"), "knowledge.standalone"),
+    **dict.fromkeys(("Camera", "Focus"), "knowledge.watch.cameras"),
+    **dict.fromkeys(("best_view", "parse", "see", "speak", "steps"), "knowledge.front.standalone"),
     **dict.fromkeys(("Assignment", "Errand", "Plan", "Step"), "ontology.errands"),
     **dict.fromkeys(("BestView", "Candidate", "Located", "Mask", "Position"), "ontology.located"),
     **dict.fromkeys(

@@ -24,7 +24,7 @@ ANN, BOB = Actor(face=0, outfit=2), Actor(face=1, outfit=1)
 BEGINS = round(MONDAY.timestamp()) * SECOND + 123
 UNHURRIED = """
 from whose.adapters.sources import relays
-from whose.knowledge import live
+from whose.knowledge.watch import live
 live._FRESH_SECONDS = relays.SILENCE_SECONDS = float("inf")
 """
 """The camera stands still between the player's pictures, however long a busy machine takes to get to the next."""

@@ -12,7 +12,7 @@ from whose.interfaces.ros.sight import Sight
 from whose.interfaces.ros.talk import Talk
 from whose.interfaces.ros.wires import Wires
 from whose.interfaces.ros.work import Work
-from whose.knowledge import live
+from whose.knowledge.watch import live
 from whose.ontology.times import now
 
 from ros_robot import PATIENCE, wait_until

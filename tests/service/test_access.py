@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 import whose
-from whose.knowledge.serving import Served
+from whose.knowledge.access.serving import Served
 
 from support import lacking, run, run_json
 from web import TOKEN, Web

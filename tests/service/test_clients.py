@@ -16,7 +16,7 @@ import whose
 from whose.adapters import outbox
 from whose.adapters.generated import write_household_log
 from whose.knowledge import intake
-from whose.knowledge.operations import operations_of
+from whose.knowledge.access.operations import operations_of
 from whose.ontology import times
 from whose.ontology.privacy import PrivacyRule
 from whose.store import tombstones

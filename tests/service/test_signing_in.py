@@ -8,7 +8,7 @@ import subprocess
 import whose
 from whose.interfaces.http import signing_in
 from whose.interfaces.http.static_files import FOLDER
-from whose.knowledge.registry import Registry
+from whose.knowledge.sight.registry import Registry
 from whose.ontology import times
 from whose.ontology.snaps import Snap
 

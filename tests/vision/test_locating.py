@@ -16,9 +16,9 @@ import whose
 from whose.adapters.photos import read_depth
 from whose.adapters.sources import Frame
 from whose.interfaces.cli import main
-from whose.knowledge import live
-from whose.knowledge.locating import located_in
-from whose.knowledge.pictures import picture_of
+from whose.knowledge.sight.locating import located_in
+from whose.knowledge.sight.pictures import picture_of
+from whose.knowledge.watch import live
 from whose.ontology.times import now
 from whose.perception.appearance import load_embedder
 from whose.perception.detr import Detr

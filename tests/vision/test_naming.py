@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import whose
-from whose.knowledge import known_looks
-from whose.knowledge.enrolling import Enrolment
-from whose.knowledge.known_looks import KnownLooks
+from whose.knowledge.sight import known_looks
+from whose.knowledge.sight.enrolling import Enrolment
+from whose.knowledge.sight.known_looks import KnownLooks
 from whose.ontology.names import is_ignored
 from whose.ontology.times import HOUR, milliseconds, now
 from whose.perception.colours import histogram

@@ -11,9 +11,9 @@ import pytest
 import whose
 from whose import Pose
 from whose.adapters import maps, outlines
-from whose.knowledge.bearings import Bearings
-from whose.knowledge.news import News
-from whose.knowledge.registry import Registry
+from whose.knowledge.sight.registry import Registry
+from whose.knowledge.watch.bearings import Bearings
+from whose.knowledge.watch.news import News
 from whose.ontology.layout import Layout
 from whose.ontology.space import Location
 from whose.ontology.times import HOUR, SECOND, now

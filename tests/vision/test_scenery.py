@@ -11,7 +11,8 @@ import pytest
 
 import whose
 from whose.adapters.sources import Frame
-from whose.knowledge import live, scenery
+from whose.knowledge.sight import scenery
+from whose.knowledge.watch import live
 from whose.ontology.times import now
 from whose.perception.eyes import Eyes
 from whose.perception.geometry import GREY, Box

@@ -15,7 +15,7 @@ from click.shell_completion import (
 
 from whose import WhoseError
 from whose.interfaces.terminal import COMPLETING, settings
-from whose.knowledge.glimpse import names_at_hand
+from whose.knowledge.access.glimpse import names_at_hand
 from whose.ontology.names import KINDS, Kind
 
 _PATIENCE_SECONDS = 0.5

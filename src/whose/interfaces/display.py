@@ -28,7 +28,7 @@ from whose.query.wording import counted, listing
 if TYPE_CHECKING:
     from whose import Assignment, Errand, Plan, Step
     from whose.knowledge.checkup import Finding
-    from whose.knowledge.fetching import Model
+    from whose.knowledge.setup.fetching import Model
 
 
 def added(counts: Added) -> str:

@@ -34,7 +34,7 @@ def models() -> None:
     Example: whose models
     """
     if not click.get_current_context().invoked_subcommand:
-        from whose.knowledge.fetching import listed
+        from whose.knowledge.setup.fetching import listed
 
         show(listed(settings().models), display.models)
 
@@ -49,7 +49,7 @@ def fetch(which: tuple[str, ...], to: str | None) -> None:
 
     Example: whose models fetch vision --to models
     """
-    from whose.knowledge import fetching
+    from whose.knowledge.setup import fetching
 
     fetched = fetching.fetch(settings().models, which, to)
     show(fetched, display.models)

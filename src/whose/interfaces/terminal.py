@@ -13,7 +13,7 @@ from typing import Any, cast
 import click
 
 from whose import KnowledgeBase, WhoseError
-from whose.knowledge.settings import Settings
+from whose.knowledge.setup.settings import Settings
 from whose.ontology.documents import to_json
 from whose.ontology.values import Progress
 

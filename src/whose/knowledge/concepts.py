@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from whose.errors import StoreError
-from whose.knowledge.lessons import Lessons
+from whose.knowledge.sight.lessons import Lessons
 from whose.ontology.concepts import Links, Remark, remarks_in, usual_form
 from whose.ontology.statements import Looks
 from whose.store.concepts import StoredConcepts

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO, Literal
 
 from whose.errors import InputError, StoreError
-from whose.knowledge.operations import Front, operation
+from whose.knowledge.access.operations import Front, operation
 from whose.ontology.documents import Document
 from whose.store.folder import scratch_of
 
@@ -72,7 +72,7 @@ class Copies(Front):
     def restore(self, upload: IO[bytes]) -> None:
         """Replace all that the home knows with a backup, but for its privacy rules and those forgotten since."""
         from whose.knowledge.home import Home
-        from whose.knowledge.opting_out import OptingOut
+        from whose.knowledge.private.opting_out import OptingOut
         from whose.store import backups
         from whose.store.opening import open_store
         from whose.store.reburial import Reburial

@@ -6,8 +6,8 @@ from datetime import date, timedelta
 from typing import get_args
 
 from whose.errors import InputError
+from whose.knowledge.access.owner import Owner
 from whose.knowledge.home import Home
-from whose.knowledge.owner import Owner
 from whose.ontology.days import local
 from whose.ontology.foresight import Chance, Expectation, Forecast, Habit, Need, Routine, Sought
 from whose.ontology.times import MINUTE, Milliseconds, now

@@ -9,9 +9,9 @@ from whose.errors import InputError, StoreError
 from whose.knowledge.answers import Answers, checked_limit
 from whose.knowledge.learning import Learner
 from whose.knowledge.overruling import Overruling
-from whose.knowledge.privacy import PrivateLife
+from whose.knowledge.private.privacy import PrivateLife
+from whose.knowledge.private.strangers import Strangers
 from whose.knowledge.published import PublishedMethod
-from whose.knowledge.strangers import Strangers
 from whose.ontology.days import Period
 from whose.ontology.happenings import Change, Standing
 from whose.ontology.names import KINDS, Kind, name_key
@@ -20,7 +20,7 @@ from whose.store.directory import Entity
 from whose.store.store import Store
 
 if TYPE_CHECKING:
-    from whose.knowledge.errands import Errands
+    from whose.knowledge.goals.errands import Errands
     from whose.knowledge.routines import Routines
     from whose.knowledge.talking import Talking
 
@@ -58,7 +58,7 @@ class Home:
 
     @cached_property
     def errands(self) -> "Errands":
-        from whose.knowledge.errands import Errands
+        from whose.knowledge.goals.errands import Errands
 
         return Errands(self.store, self.learner, self.answers)
 

@@ -7,8 +7,8 @@ from operator import attrgetter
 from typing import IO, Any, NamedTuple
 
 from whose.errors import InputError, UnreachableError
-from whose.knowledge.operations import Front, operation
-from whose.knowledge.sieve import Sieve
+from whose.knowledge.access.operations import Front, operation
+from whose.knowledge.private.sieve import Sieve
 from whose.ontology.documents import from_json, to_json
 from whose.ontology.names import tidy_name
 from whose.ontology.times import DAY, LATEST, SECOND, Milliseconds, now, to_datetime

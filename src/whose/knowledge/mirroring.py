@@ -14,7 +14,7 @@ from typing import TypeVar
 
 from whose.adapters.neo4j import Destination, Replica, TamperedError
 from whose.errors import StoreError, UnreachableError, WhoseError
-from whose.knowledge.owner import Owner
+from whose.knowledge.access.owner import Owner
 from whose.store import parts
 from whose.store.folder import write_json
 from whose.store.property_graph import Part, View

@@ -5,7 +5,7 @@ from dataclasses import replace
 from operator import itemgetter
 
 from whose.errors import InputError
-from whose.knowledge.opted_out import OptedOut
+from whose.knowledge.private.opted_out import OptedOut
 from whose.ontology.days import ALWAYS, Period, Span, When, span_of
 from whose.ontology.names import KINDS, Kind, is_made_up, name_key, tidy_name
 from whose.ontology.statements import NOBODY, ROLES, Claim, Correction, Mark, Recognition, Role, Said

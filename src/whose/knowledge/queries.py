@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from whose.knowledge.operations import Front, operation
+from whose.knowledge.access.operations import Front, operation
 from whose.ontology.documents import Document
 from whose.store.sandbox.jobs import Cypher, Sparql
 

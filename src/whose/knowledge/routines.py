@@ -1,7 +1,7 @@
 """Keeping each person's routine in step with the record. It is learned when it is asked for."""
 
+from whose.knowledge.goals.searching import Search
 from whose.knowledge.learning import WEEKS_WEIGHED, Learner
-from whose.knowledge.searching import Search
 from whose.ontology.stays import Subject
 from whose.ontology.times import HOUR, Milliseconds
 from whose.reasoning.routines.days import Doing, Touch, spells_of, touches_of, with_things

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 from whose.errors import InputError, StoreError
 from whose.knowledge.answers import Answers
-from whose.knowledge.dispatch import Dispatch
+from whose.knowledge.goals.dispatch import Dispatch
+from whose.knowledge.goals.searching import Search
 from whose.knowledge.heard import Heard
 from whose.knowledge.learning import Learner
-from whose.knowledge.opted_out import OptedOut
 from whose.knowledge.overruling import Overruling
-from whose.knowledge.searching import Search
+from whose.knowledge.private.opted_out import OptedOut
 from whose.ontology import times
 from whose.ontology.days import Period
 from whose.ontology.documents import from_json, to_json

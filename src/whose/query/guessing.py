@@ -13,7 +13,7 @@ _WORTH_A_WORD = 0.15
 
 
 class Searching(Protocol):
-    """What replies need of `knowledge.searching`. People, items and places are given by their ids."""
+    """What replies need of `knowledge.goals.searching`. People, items and places are given by their ids."""
 
     def item(self, item: str, time: Milliseconds) -> Lead: ...
     def person(self, person: str, time: Milliseconds) -> Lead: ...

@@ -26,9 +26,9 @@ from whose.interfaces.http.exchange import (
 from whose.interfaces.http.guard import Guard
 from whose.interfaces.http.lanes import Lane, QueryLane, QuickLane
 from whose.interfaces.http.signing_in import SigningIn
-from whose.knowledge.conversing import NeedsALook
-from whose.knowledge.operations import UPLOAD, Operation
-from whose.knowledge.serving import Served
+from whose.knowledge.access.operations import UPLOAD, Operation
+from whose.knowledge.access.serving import Served
+from whose.knowledge.front.conversing import NeedsALook
 from whose.ontology.documents import Document
 from whose.store.sandbox.jobs import Cypher, Sparql
 

@@ -11,7 +11,7 @@ import msgspec
 from starlette.datastructures import QueryParams
 
 from whose.errors import InputError
-from whose.knowledge.operations import Operation
+from whose.knowledge.access.operations import Operation
 
 _WRITTEN_AS_TEXT = (datetime, date, timedelta)
 

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
-from whose.knowledge.operations import Effect
+from whose.knowledge.access.operations import Effect
 from whose.store.tokens import Grant, Tokens
 
 _CHALLENGE = {"WWW-Authenticate": 'Basic realm="whose", charset="UTF-8"'}

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from starlette.requests import Request
 
-from whose.knowledge.serving import Served
+from whose.knowledge.access.serving import Served
 from whose.ontology.documents import Document
 from whose.store.sandbox.jobs import Cypher, Sparql
 

@@ -10,7 +10,7 @@ import msgspec
 
 from whose.interfaces.http.arguments import form_of
 from whose.interfaces.http.sparql import DIRECT, FORM
-from whose.knowledge.operations import UPLOAD, Operation
+from whose.knowledge.access.operations import UPLOAD, Operation
 from whose.ontology.documents import Document
 from whose.ontology.happenings import Change
 from whose.ontology.space import Point

@@ -18,8 +18,8 @@ from whose.interfaces.http.app import App
 from whose.interfaces.http.guard import Guard
 from whose.interfaces.http.protocol import Protocol
 from whose.interfaces.http.signing_in import SigningIn
-from whose.knowledge.base import KnowledgeBase
-from whose.knowledge.serving import Served
+from whose.knowledge.access.serving import Served
+from whose.knowledge.front.base import KnowledgeBase
 from whose.store.folder import Address
 from whose.store.tokens import new_token
 

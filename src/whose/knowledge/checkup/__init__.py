@@ -7,7 +7,7 @@ from functools import partial
 from whose.errors import InputError
 from whose.knowledge.checkup import installation, servers, surroundings
 from whose.knowledge.checkup.findings import Check, Finding, run_all
-from whose.knowledge.settings import Settings, user_file
+from whose.knowledge.setup.settings import Settings, user_file
 
 __all__ = ["Finding", "examine"]
 

@@ -5,8 +5,8 @@ import sys
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 
-from whose.knowledge import fetching
 from whose.knowledge.checkup.findings import Finding, Status
+from whose.knowledge.setup import fetching
 from whose.ontology.installing import EXTRAS, how_to_install, how_to_install_packages, is_installed
 from whose.perception.catalogue import ROLES
 from whose.perception.models import Models

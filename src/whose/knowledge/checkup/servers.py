@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from whose.errors import InputError, StoreError
-from whose.knowledge import glimpse
+from whose.knowledge.access import glimpse
 from whose.knowledge.checkup.findings import PATIENCE_SECONDS, Finding
-from whose.knowledge.settings import Settings
+from whose.knowledge.setup.settings import Settings
 from whose.ontology.installing import is_installed
 from whose.query.wording import counted
 from whose.store.folder import SERVER_FILE, check_room, is_a_store

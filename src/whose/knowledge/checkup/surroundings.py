@@ -5,11 +5,11 @@ from functools import partial
 from pathlib import Path
 
 from whose.errors import InputError, WhoseError
-from whose.knowledge.cameras import Camera, Focusing
 from whose.knowledge.checkup.findings import Check, Finding
 from whose.knowledge.checkup.servers import is_served
 from whose.knowledge.extras import needing_vision
-from whose.knowledge.settings import Settings
+from whose.knowledge.setup.settings import Settings
+from whose.knowledge.watch.cameras import Camera, Focusing
 from whose.ontology.installing import is_installed
 from whose.ontology.layout import Layout
 from whose.query.wording import counted, listing

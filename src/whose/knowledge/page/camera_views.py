@@ -2,9 +2,9 @@
 
 import io
 
-from whose.knowledge.live import LiveView
-from whose.knowledge.overlays import Overlay
 from whose.knowledge.page.values import CameraView
+from whose.knowledge.watch.live import LiveView
+from whose.knowledge.watch.overlays import Overlay
 
 _LONGEST_SIDE = 1600
 

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from whose.adapters import showcase
-from whose.knowledge.base import KnowledgeBase
+from whose.knowledge.front.base import KnowledgeBase
 from whose.ontology.names import name_key
 from whose.ontology.snaps import Snap
 

@@ -6,21 +6,21 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal, TypeVar
 
 from whose.errors import InputError
+from whose.knowledge.access.operations import Front, operation
 from whose.knowledge.home import Home
-from whose.knowledge.operations import Front, operation
 from whose.knowledge.page import stories, uploads
 from whose.knowledge.page.camera_views import camera_views
 from whose.knowledge.page.deeds import Deeds
 from whose.knowledge.page.overview import guesses, overview
 from whose.knowledge.page.values import CameraView, Cycles, Deed, Enrolled, Guessed, Overview, Story
-from whose.knowledge.registry import Registry
+from whose.knowledge.sight.registry import Registry
 from whose.ontology.documents import Document
 from whose.ontology.snaps import Subject
 from whose.ontology.values import optional_name
 from whose.store.remarks import About
 
 if TYPE_CHECKING:
-    from whose.knowledge.base import KnowledgeBase
+    from whose.knowledge.front.base import KnowledgeBase
 
 MOST_ROWS = 5000
 _ITEMS_A_TURN = 10

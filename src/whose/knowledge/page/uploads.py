@@ -11,7 +11,7 @@ from whose.errors import InputError
 from whose.knowledge.extras import needing_vision
 
 if TYPE_CHECKING:
-    from whose.knowledge.base import KnowledgeBase
+    from whose.knowledge.front.base import KnowledgeBase
 
 MOST_PHOTOS = 12
 
@@ -33,7 +33,7 @@ def enroll(kb: "KnowledgeBase", name: str, photos: Sequence[bytes], category: st
 @contextmanager
 def _notes_of_this_thread() -> Iterator[list[str]]:
     notes: list[str] = []
-    log, thread = logging.getLogger("whose.knowledge.enrolling"), threading.get_ident()
+    log, thread = logging.getLogger("whose.knowledge.sight.enrolling"), threading.get_ident()
 
     def take(record: logging.LogRecord) -> bool:
         if record.thread == thread:

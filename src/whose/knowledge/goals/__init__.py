@@ -1,0 +1,1 @@
+"""Goals from their giving to their end: claims, reports, plans, and where to look."""

@@ -1,0 +1,1 @@
+"""What must not be recorded or kept: rules, opt-outs and strangers."""

@@ -1,0 +1,1 @@
+"""Joining what a picture shows with the faces and things that a home knows."""

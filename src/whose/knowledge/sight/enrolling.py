@@ -1,0 +1,198 @@
+"""Enrolling people and things from photos, and knowing them again."""
+
+import logging
+import os
+import shlex
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import ExitStack, closing
+from typing import TypeVar
+
+import numpy as np
+
+from whose.adapters.photos import DepthPhoto, Photo, is_a_photo, read_depth, read_photo
+from whose.adapters.sources import Frame, Source, open_source, together
+from whose.errors import InputError
+from whose.knowledge.sight.known_looks import KnownLooks
+from whose.knowledge.sight.registry import Registry
+from whose.knowledge.watch.snapping import Snapping
+from whose.ontology.names import is_ignored, is_made_up, tidy_name
+from whose.ontology.privacy import Photographed
+from whose.ontology.seen import Found
+from whose.ontology.snaps import Subject
+from whose.ontology.times import SECOND, Milliseconds
+from whose.ontology.values import optional_name
+from whose.perception.appearance import load_embedder
+from whose.perception.categorising import Categories
+from whose.perception.crowd import find_in_crowd
+from whose.perception.cutouts import Cutout
+from whose.perception.detector import load_detector
+from whose.perception.face_embedders import load_face_embedder
+from whose.perception.faces import main_face
+from whose.perception.geometry import Floats, Image, fitted
+from whose.perception.models import Models
+from whose.perception.naming_things import ThingNamer
+from whose.perception.snaps import Crop
+from whose.perception.stills import main_thing
+from whose.store import galleries
+
+T = TypeVar("T")
+Merge = Callable[[str, str], object]
+_Portrait = tuple[Floats, Crop]
+
+_SMALLEST_PHOTO, _LEAST_CONTRAST = 16, 8
+_SEARCHES_A_SECOND = 2
+_SEARCH_LIVE_FOR = 10 * SECOND
+
+_log = logging.getLogger(__name__)
+
+
+class Enrolment:
+    """For one call: it has the home's looks as they were when it was made."""
+
+    def __init__(self, registry: Registry, models: Models, known: KnownLooks | None = None) -> None:
+        self._registry, self._models = registry, models
+        self._known = known or KnownLooks(registry, models)
+
+    def enroll(self, name: str, photos: Photo | Sequence[Photo], category: str | None, merge: Merge) -> None:
+        name, category = tidy_name(name), optional_name(category, "category")
+        if category:
+            self._enroll_thing(name, _listed(name, photos), category)
+        else:
+            self._enroll_person(name, self._portraits_of(name, photos), merge)
+
+    def photographed(self, name: str, photos: Photo | Sequence[Photo]) -> Photographed:
+        known, faces = self._known, [face for face, _ in self._portraits_of(name, photos)]
+        known_as = known.whose_face(faces, known.faces.views).recognised
+        return Photographed(known.face_fingerprint, galleries.as_bytes(np.array(faces)), known_as)
+
+    def identify(self, photo: Photo, category: str | None) -> str | None:
+        known = self._known
+        if not (category := optional_name(category, "category")):
+            portrait = self._portrait_in(photo)
+            person = known.person_with(portrait[0]) if portrait else None
+            return person and known.name_of(person)
+        if not (cutout := self._thing_in(photo, category)):
+            return None
+        views = load_embedder(self._models.embedder).views([cutout])
+        item, in_doubt = ThingNamer(known).identify(views, category)
+        if in_doubt:
+            _log.info("It could be %s.", " or ".join(known.name_of(each, "item") for each in in_doubt))
+        return item and known.name_of(item, "item")
+
+    def find(self, name: str, source: Photo | int) -> Found:
+        known, model = self._known, load_face_embedder(self._models.faces)
+        if (wanted := known.present_id("person", tidy_name(name))) not in known.faces.views or not wanted:
+            raise InputError(f"the face of {name} is not known; first: whose enroll {name!r} PHOTO")
+        with ExitStack() as opened:
+            is_a_video = False
+            if isinstance(source, np.ndarray | DepthPhoto) or (
+                not isinstance(source, int) and _is_a_photo_file(source)
+            ):
+                frames: Iterable[tuple[Milliseconds, Image]] = [(0, read_photo(source))]
+            else:
+                frames, is_a_video = opened.enter_context(closing(_from_the_start(open_source(source)))), True
+            find, faces = find_in_crowd(frames, model, wanted, known.faces.views)
+        seconds = find.time / SECOND if find and is_a_video else None
+        return Found(known.name_of(wanted), bool(find), find and find.box.rounded(), seconds, faces)
+
+    def _enroll_person(self, name: str, portraits: list[_Portrait], merge: Merge) -> None:
+        """Under two names, a face would be recognised as neither."""
+        known, faces = self._known, [face for face, _ in portraits]
+        twin = known.whose_face(faces, known.faces.views.keys() - {known.id_for(name)}).recognised
+        if twin and is_ignored(twin):
+            raise InputError(
+                "this is the face of somebody who has opted out; if they now agree, run `whose opt-in` first"
+            )
+        self._store("person", name, None, lambda person: known.faces.learn(person, faces), portraits[0][1])
+        if twin and known.is_unnamed(twin):
+            merge(known.name_of(twin), name)
+            _log.info(
+                "The camera knew this face as %s, who is now %s. `whose undo` parts them.", known.name_of(twin), name
+            )
+        elif twin:
+            _log.warning(
+                "This face is already known as %s's. %s", known.name_of(twin), _how_to_merge(known.name_of(twin), name)
+            )
+
+    def _enroll_thing(self, name: str, photos: Sequence[Photo], category: str) -> None:
+        known, embedder, namer = self._known, load_embedder(self._models.embedder), ThingNamer(self._known)
+        cutouts = _usable(photos, lambda photo: self._thing_in(photo, category), "nothing to see", "check the file")
+        views = [view for each in cutouts for view in embedder.views(each.variants())]
+        like = namer.identify(views, category).recognised
+        item = self._store("item", name, category, lambda item: namer.enroll(item, views), Crop.of_cutout(cutouts[0]))
+        # Unlike a face, it may well be a second one of the kind.
+        if like and like != item and is_made_up(other := known.name_of(like, "item")):
+            _log.warning("It looks like %s. %s", other, _how_to_merge(other, name))
+
+    def _store(self, kind: Subject, name: str, category: str | None, learn: Callable[[str], None], crop: Crop) -> str:
+        while True:
+            subject = self._registry.introduce(kind, name, category)
+            self._known.refresh()
+            learn(subject)
+            if self._known.save():
+                Snapping(self._registry, self._known).offer_enrolled(kind, subject, crop)
+                return subject
+
+    def _portraits_of(self, name: str, photos: Photo | Sequence[Photo]) -> list[_Portrait]:
+        return _usable(_listed(name, photos), self._portrait_in, "no single clear face", f"crop to {name}'s face")
+
+    def _portrait_in(self, photo: Photo) -> _Portrait | None:
+        image, model = read_photo(photo), load_face_embedder(self._models.faces)
+        face = main_face(image)
+        return (model.embed(image, face, thorough=True), Crop.of_face(image, face.box)) if face else None
+
+    def _thing_in(self, photo: Photo, category: str) -> Cutout | None:
+        image, vocabulary = read_photo(photo), self._known.vocabulary
+        if min(image.shape[:2]) < _SMALLEST_PHOTO or np.ptp(fitted(image, 64), axis=(0, 1)).max() < _LEAST_CONTRAST:
+            return None
+        return main_thing(
+            image,
+            read_depth(photo),
+            vocabulary.category(category).name,
+            load_detector(self._models.detector),
+            Categories(vocabulary),
+            load_embedder(self._models.embedder),
+        )
+
+
+def _listed(name: str, photos: Photo | Sequence[Photo]) -> list[Photo]:
+    listed = [photos] if isinstance(photos, str | os.PathLike | np.ndarray | DepthPhoto) else list(photos)
+    if not listed:
+        raise InputError(f"there is no photo of {name}; give at least one")
+    return listed
+
+
+def _usable(photos: Sequence[Photo], find: Callable[[Photo], T | None], lack: str, advice: str) -> list[T]:
+    """What is found in each. Those in which nothing is are named."""
+    found = [find(photo) for photo in photos]
+    labels = (str(each) if isinstance(each, str | os.PathLike) else f"photo {n}" for n, each in enumerate(photos, 1))
+    unusable = [label for label, each in zip(labels, found, strict=True) if each is None]
+    complaint = f"there is {lack} in {', '.join(unusable)}; {advice}"
+    if len(unusable) == len(photos):
+        raise InputError(complaint)
+    if unusable:
+        _log.warning("Enrolling from the other photos, as %s.", complaint)
+    return [each for each in found if each is not None]
+
+
+def _how_to_merge(name: str, into: str) -> str:
+    return f"If they are one: whose merge {shlex.quote(name)} {shlex.quote(into)}"
+
+
+def _is_a_photo_file(source: str | os.PathLike[str]) -> bool:
+    """A camera's snapshot address ends like one."""
+    return "://" not in str(source) and is_a_photo(source)
+
+
+def _from_the_start(source: Source) -> Generator[tuple[Milliseconds, Image], None, None]:
+    """With times from the first frame. A live source has no end, so it is given one."""
+    start = None
+    with closing(together([source], _SEARCHES_A_SECOND)) as frames:
+        for _, frame in frames:
+            if isinstance(frame, Frame):
+                start = frame.time if start is None else start
+                if source.is_live and frame.time - start > _SEARCH_LIVE_FOR:
+                    return
+                yield frame.time - start, frame.image
+            elif frame and source.is_live:
+                raise InputError(f"{source.name} broke off during the search; check it, and try again")

@@ -22,7 +22,7 @@ test-ros: $(VENV)/ros/has-ros
 	tests/ros/isolated $(VENV)/ros/bin/python -m pytest tests/ros
 
 benchmark-ros: $(VENV)/ros/has-ros
-	tests/ros/isolated $(VENV)/ros/bin/python benchmarks/ros.py
+	@tests/ros/isolated $(VENV)/ros/bin/python benchmarks/ros.py
 
 lint: $(VENV)/has-dev
 	$(BIN)/ruff check .

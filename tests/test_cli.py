@@ -30,7 +30,8 @@ def test_from_a_log_to_a_goal(tmp_path, installed_whose):
     }
     assert [row["owner"] for row in whose("owners", "--method", "paper")] == ["ann", "bob", "ann", "ann"]
     reply = whose("ask", "bring me my cup", "--as", "ann")
-    assert reply["goals"] == [{"action": "bring", "item": "cup-1", "from": "kitchen", "to": "ann"}]
+    search = {"look_in": ["kitchen", "living room"]}
+    assert reply["goals"] == [{"action": "bring", "item": "cup-1", "from": "kitchen", "to": "ann", **search}]
     assert len(whose("sparql", reply["sparql"])["results"]["bindings"]) > 0
     assert whose("ask", "take the cup")["options"] == ["cup-1", "cup-2"]
 

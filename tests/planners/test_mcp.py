@@ -49,7 +49,8 @@ def test_over_stdio_it_answers_and_changes_nothing(tmp_path):
     assert {tool.name for tool in tools if tool.annotations.read_only_hint and tool.description} == {
         *("ask", "owners", "why", "goals", "sparql", "cypher")
     }
-    assert command["goals"] == [{"action": "bring", "item": "cup-1", "from": "kitchen", "to": "ann"}]
+    search = {"look_in": ["kitchen", "living room"]}
+    assert command["goals"] == [{"action": "bring", "item": "cup-1", "from": "kitchen", "to": "ann", **search}]
     assert (claim["status"], pause["status"], owners["owners"][0]["item"]) == ("refused", "refused", "cup-2")
     assert (why["episodes"][0]["person"], names["rows"]) == ("ann", [{"name": "hat-1"}])
     assert (len(rows["rows"]), rows["left_out"] > 0) == (mcp_tools.MOST_ROWS, True)

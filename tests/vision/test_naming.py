@@ -275,7 +275,7 @@ def opted_out(kb, record):
 @pytest.fixture
 def photos(home, monkeypatch):
     """A face's view stands for its photo."""
-    monkeypatch.setattr(Enrolment, "_face_in", lambda _, photo: photo)
+    monkeypatch.setattr(Enrolment, "_portrait_in", lambda _, photo: (photo, None))
 
 
 def known(kb):

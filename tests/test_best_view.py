@@ -114,8 +114,6 @@ def test_what_is_missing_or_wrong_is_named(kb):
 
 
 def test_the_command_needs_no_home_if_it_has_a_map():
-    pytest.importorskip("yaml")
-    pytest.importorskip("PIL")
     options = ["--person", "2", "6", "-1.57", "--robot", "5", "3.75", "--map", str(ROOT / "examples/map.yaml")]
     pose = json.loads(CliRunner().invoke(main, ["--json", "best-view", *options]).output)["pose"]
     assert off_centre(Pose(2, 6, -1.57), Pose(**pose)) < math.radians(45)

@@ -279,17 +279,17 @@ def test_goals_follow_a_rename_and_a_merge(home):
 
 @pytest.mark.parametrize("erase", [whose.KnowledgeBase.forget, whose.KnowledgeBase.opt_out])
 def test_a_person_is_erased_from_goals_also_in_a_backup(home, tmp_path, erase):
-    home.observe("zelda", "book-1", place="attic")
+    home.observe("zelda", "book-1", place="boxroom")
     report(home, claimed(home, "bring Zelda cup-1"), "delivered")
     goal = claimed(home, "bring me cup-2", "zelda")
-    report(home, goal, "not-there", "attic")
+    report(home, goal, "not-there", "boxroom")
     report(home, goal, "picked-up")
     home.ask("put my hat on Zelda's bed in the bedroom", speaker="ann", request="zelda-1")
     home.backup(tmp_path / "home.zip")
     erase(home, "zelda")
-    assert traces(home, tmp_path / "home", ["zelda", "attic"]) == []
+    assert traces(home, tmp_path / "home", ["zelda", "boxroom"]) == []
     home.restore(tmp_path / "home.zip")
-    assert traces(home, tmp_path / "home", ["zelda", "attic"]) == []
+    assert traces(home, tmp_path / "home", ["zelda", "boxroom"]) == []
     assert home.ask("put my hat on Zelda's bed in the bedroom", speaker="ann", request="zelda-1").goals == []
     assert report(home, goal, "put-down", "hallway").state == "stopped"
 

@@ -10,14 +10,14 @@ import numpy as np
 import pytest
 
 import whose
-from whose.adapters import outlines
+from whose.adapters import maps, outlines
 from whose.ontology.layout import Layout
 from whose.ontology.space import Location
 from whose.ontology.times import milliseconds, now
 from whose.ontology.values import Sighting
 from whose.reasoning.approaching import approach
 
-from support import ROOT, at, lacking, run_json
+from support import ROOT, at, run_json
 
 OUTLINES, MAP = ROOT / "examples/outlines.txt", ROOT / "examples/map.yaml"
 ON_THE_TABLE = Location("table", (1.7, 1.4, 0.8), (1.7, 2.6))
@@ -25,16 +25,7 @@ TABLE = whose.Outline("table", [(1, 0.5), (2.5, 0.5), (2.5, 2), (1, 2)], 0.75)
 
 
 @pytest.fixture
-def maps():
-    try:
-        from whose.adapters import maps
-    except ImportError as error:
-        lacking(f"the vision extra cannot be imported: {error}")
-    return maps
-
-
-@pytest.fixture
-def flat(maps):
+def flat():
     return Layout(outlines.read(OUTLINES), maps.read(MAP).grid)
 
 
@@ -123,7 +114,7 @@ def test_any_text_gives_outlines_or_a_message(tmp_path):
         ("mode: raw", [0, 40, 100, 255], [0, 40, 100, -1]),
     ],
 )
-def test_a_maps_shades_mean_what_its_description_says(maps, tmp_path, settings, shades, percentages):
+def test_a_maps_shades_mean_what_its_description_says(tmp_path, settings, shades, percentages):
     (tmp_path / "a.pgm").write_text(f"P2\n# saved\n1 {len(shades)}\n255\n{' '.join(map(str, shades))}\n")
     (tmp_path / "a.yaml").write_text(f"image: a.pgm\nresolution: 5e-2\norigin: [-1, 2, 0.5]\n{settings}")
     found = maps.read(tmp_path / "a.yaml")
@@ -131,7 +122,7 @@ def test_a_maps_shades_mean_what_its_description_says(maps, tmp_path, settings, 
     assert np.frombuffer(found.data, np.int8).tolist() == percentages[::-1]
 
 
-def test_what_is_transparent_is_unknown_and_a_broken_map_is_named(maps, tmp_path):
+def test_what_is_transparent_is_unknown_and_a_broken_map_is_named(tmp_path):
     maps.Image.fromarray(np.uint8([[[255, 255, 255, 255], [255, 255, 255, 0]]])).save(picture := tmp_path / "a.png")
     (description := tmp_path / "a.yaml").write_text("image: a.png\nresolution: 1\norigin: [0, 0, 0]")
     assert maps.read(description).data == b"\0\xff"
@@ -219,7 +210,7 @@ def test_a_newer_sighting_ends_a_position(kb, news):
     assert (wanted(kb).surface, wanted(kb).position, wanted(kb).pose) == (None, None, None)
 
 
-def test_the_layout_outlasts_a_forget_and_a_restore_and_a_bad_one_changes_nothing(kb, maps, tmp_path):
+def test_the_layout_outlasts_a_forget_and_a_restore_and_a_bad_one_changes_nothing(kb, tmp_path):
     before = kb.set_layout(map=MAP, reach=0.7)
     assert (len(before.outlines), before.map.width, before.radius, before.reach) == (9, 101, 0.3, 0.7)
     kb.backup(tmp_path / "home.zip")
@@ -233,7 +224,7 @@ def test_the_layout_outlasts_a_forget_and_a_restore_and_a_bad_one_changes_nothin
     assert kb.layout() == before
 
 
-def test_a_layout_is_kept_on_a_server(maps, oxigraph, tmp_path):
+def test_a_layout_is_kept_on_a_server(oxigraph, tmp_path):
     address = oxigraph.new_home()
     with whose.KnowledgeBase(tmp_path / "on a server", create=True, store=address) as first:
         before = first.set_layout(OUTLINES, map=MAP)
@@ -243,7 +234,7 @@ def test_a_layout_is_kept_on_a_server(maps, oxigraph, tmp_path):
         assert second.ask("take cup-1", speaker="ann").goals[0].pose == whose.Pose(1.7, 2.15, -1.571)
 
 
-def test_the_command_takes_back_what_it_prints_and_a_cold_ask_loads_no_numpy(kb, maps, tmp_path):
+def test_the_command_takes_back_what_it_prints_and_a_cold_ask_loads_no_numpy(kb, tmp_path):
     kb.owners()
     kb.close()
     db = "--db", tmp_path / "home"

@@ -212,9 +212,9 @@ def test_forgetting_the_teacher_forgets_what_only_they_showed(home, tmp_path):
     assert home.ask("take my parachute", speaker="bob").goals[0].item == "parachute-1"
     home.forget("bob")
     assert (taught(home), home.sparql("ASK { [] rdfs:label 'parachute-1' }").boolean) == ({"cup-1": 1}, False)
-    ask(home, "this is my gym bag", NEW_BAG)
+    ask(home, "this is my gymnastics bag", NEW_BAG)
     home.forget("bag-1")
-    assert traces(home, tmp_path / "home", ["bag-1", "gym"]) == []
+    assert traces(home, tmp_path / "home", ["bag-1", "gymnastics"]) == []
 
 
 def test_a_pause_and_a_forget_hold_for_a_scene_that_was_being_surveyed(home):

@@ -212,7 +212,6 @@ def test_a_layout_is_given_again_when_its_picture_changes_and_else_costs_no_nump
             assert (kb.layout().radius, len(kb.layout().outlines)) == (0.25, 1)
             return layouts.read(home.store).grid.cells[0]
 
-    pytest.importorskip("PIL")
     file = write('home.db = "home"\nplaces = { outlines = "outlines.txt", map = "maps/map.yaml", radius = 0.25 }')
     write("hall: (0, 0) (2, 1)", "robot/outlines.txt")
     write((ROOT / "examples/map.yaml").read_text(), "robot/maps/map.yaml")

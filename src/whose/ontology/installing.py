@@ -22,7 +22,7 @@ class Extra(NamedTuple):
 _LEARNING = "numba", "sklearn"
 _SOUND = "sounddevice", "soundfile", "soxr"
 _NETWORKS = "huggingface_hub", "safetensors", "torch", "transformers"
-_PICTURES = "PIL", "cv2", "mediapipe", "openvino", "pi_heif", "scipy", "threadpoolctl", "yaml"
+_PICTURES = "cv2", "mediapipe", "openvino", "pi_heif", "scipy", "threadpoolctl"
 _BAGS = "backports", "rosbags"
 _PORTAUDIO = (("libportaudio.so.2", "libportaudio2"),)
 

@@ -29,8 +29,8 @@ def places(settings: Settings) -> Iterator[Finding]:
     if given.outlines:
         yield Finding("places", "ok", f"{given.outlines} has {counted(len(outlines.read(given.outlines)), 'outline')}")
     if given.map:
-        with needing_vision():
-            from whose.adapters import maps
+        from whose.adapters import maps
+
         yield Finding("places", "ok", f"the map has {counted(len(maps.read(given.map).grid.cells), 'cell')}")
 
 

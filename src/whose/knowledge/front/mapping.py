@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from whose.knowledge.access.operations import Front, operation
-from whose.knowledge.extras import needing_vision
 
 if TYPE_CHECKING:
     from whose.ontology.layout import LayoutState, OccupancyMap, Outline
@@ -39,8 +38,8 @@ class Mapped(Front):
 
             outlines = read_outlines(outlines)
         if isinstance(map, str | os.PathLike):
-            with needing_vision():
-                from whose.adapters import maps
+            from whose.adapters import maps
+
             map = maps.read(map)
         return self._set_layout(None if outlines is None else list(outlines), map, radius, reach)
 

@@ -37,8 +37,8 @@ def best_view(
     from whose.reasoning import best_view
 
     if isinstance(map, str | os.PathLike):
-        with needing_vision():
-            from whose.adapters import maps
+        from whose.adapters import maps
+
         map = maps.read(map)
     return best_view.best_view(person, robot, Layout(grid=map.grid, radius=Layout.radius if radius is None else radius))
 

@@ -15,6 +15,7 @@ from whose.perception.colours import histogram
 from whose.perception.face_classifier import Limits
 from whose.perception.geometry import Box, unit
 from whose.perception.naming import Namer
+from whose.perception.snaps import Crop
 from whose.perception.tracks import Carry, PersonTrack, ThingTrack
 from whose.perception.unclaimed import Unclaimed
 from whose.perception.watcher import Handling, Report
@@ -275,7 +276,8 @@ def opted_out(kb, record):
 @pytest.fixture
 def photos(home, monkeypatch):
     """A face's view stands for its photo."""
-    monkeypatch.setattr(Enrolment, "_portrait_in", lambda _, photo: (photo, None))
+    crop = Crop.of_face(np.zeros((64, 64, 3), np.uint8), Box(16, 16, 48, 48))
+    monkeypatch.setattr(Enrolment, "_portrait_in", lambda _, photo: (photo, crop))
 
 
 def known(kb):

@@ -12,9 +12,9 @@ import cv2
 import numpy as np
 
 from whose.adapters.photos import read_photo
-from whose.perception.crowd import find_in_crowd
-from whose.perception.face_classifier import classify
-from whose.perception.faces import load_face_embedder, main_face
+from whose.perception.faces.choosing import load_face_embedder, main_face
+from whose.perception.faces.classifier import classify
+from whose.perception.faces.crowd import find_in_crowd
 from whose.perception.geometry import Box
 from whose.perception.models import Models
 

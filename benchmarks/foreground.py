@@ -14,10 +14,10 @@ import cv2
 import numpy as np
 
 import whose
-from whose.perception.appearance import load_embedder
-from whose.perception.cutouts import SIZE
 from whose.perception.foreground import Patches, contrasting_thing, thing_in
 from whose.perception.geometry import Box, Depth, cut_out, fitted
+from whose.perception.things.appearance import load_embedder
+from whose.perception.things.cutouts import SIZE
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 

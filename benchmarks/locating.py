@@ -21,7 +21,7 @@ import whose
 from whose.knowledge.sight.known_looks import KnownLooks
 from whose.knowledge.sight.locating import located_in
 from whose.knowledge.sight.pictures import picture_of
-from whose.perception.appearance import load_embedder
+from whose.perception.things.appearance import load_embedder
 
 from footage import frames_of, rgb
 from photos import MORE_CUPS, add_cups, seconds

@@ -15,12 +15,12 @@ from pathlib import Path
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 
 from whose.adapters.photos import read_photo
-from whose.perception.bodies import SMALLEST_BODY, find_bodies
-from whose.perception.detections import PERSON, Detection
-from whose.perception.faces import face_of
+from whose.perception.anatomy.bodies import SMALLEST_BODY, find_bodies
+from whose.perception.anatomy.landmarks import load_landmarker
+from whose.perception.anatomy.orientation import orientation_of
+from whose.perception.detecting.detections import PERSON, Detection
+from whose.perception.faces.choosing import face_of
 from whose.perception.geometry import Box
-from whose.perception.landmarks import load_landmarker
-from whose.perception.orientation import orientation_of
 
 from footage import frames_of, rgb
 from support import shared

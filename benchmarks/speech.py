@@ -15,8 +15,8 @@ from tables import table
 with needing_speech(), needing_voice():
     import onnxruntime
 
-    from whose.adapters.hearing import transcribe
-    from whose.adapters.speaking import speak
+    from whose.adapters.sound.hearing import transcribe
+    from whose.adapters.sound.speaking import speak
 
 VOICES = ["en_US-ljspeech-medium", "en_US-john-medium", "en_GB-cori-high"]
 NAMES = [

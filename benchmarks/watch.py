@@ -36,7 +36,9 @@ def switch_off(pursues=True, looks_a_second=None, runtime=None):
 
     with extras.needing_vision():
         from whose.knowledge.watch import watching
-        from whose.perception import bodies, geometry, glances, hand_search, pursuit, tracks, watcher
+        from whose.perception import geometry
+        from whose.perception.anatomy import bodies, hand_search
+        from whose.perception.following import glances, pursuit, tracks, watcher
     if not pursues:
         pursuit.Pursuit.take_up = lambda *_: None
     if looks_a_second:

@@ -25,7 +25,7 @@ _forks.set_forkserver_preload(
         "whose.knowledge.access.owner",
         "whose.reasoning.beliefs",
         "whose.store.backups",
-        "whose.store.forgetting",
+        "whose.store.erasing.forgetting",
     ]
 )
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from whose import Reply
 from whose.ontology.scenes import Scene, Sight, Thing
-from whose.perception import palette
+from whose.perception.things import palette
 from whose.store import galleries
 
 MODEL = "labelled"

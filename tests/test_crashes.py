@@ -13,9 +13,9 @@ from typing import NamedTuple
 from crash_victims import ingest_one_batch, program_on
 
 import whose
-from whose.store import telling
-from whose.store.backlog import EVERYTHING
-from whose.store.spool import BATCH
+from whose.store.derived.backlog import EVERYTHING
+from whose.store.record import telling
+from whose.store.record.spool import BATCH
 
 from support import at, fresh
 

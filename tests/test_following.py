@@ -8,7 +8,7 @@ import pytest
 
 import whose
 from whose.knowledge.learning import Learner
-from whose.store.timelines import Timelines
+from whose.store.record.timelines import Timelines
 
 from support import at, daily_life, diary, log
 

@@ -78,7 +78,7 @@ def test_forgetting_what_was_split_off_does_not_blind_the_original(kb):
 KILLED_AT = """
 import os, pathlib, shutil, signal, sys, whose
 from whose.store.embedded import EmbeddedGraph
-from whose.store.record import Record
+from whose.store.record.filing import Record
 kb = whose.KnowledgeBase(sys.argv[1])
 owner, name, call = {"refiling": (Record, "refile", 2), "copying": (EmbeddedGraph, "erase_deleted", 0),
     "swapping": (pathlib.Path, "rename", 1), "cleaning": (shutil, "rmtree", 1)}[sys.argv[2]]

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 import pytest
 
 import whose
-from whose.store.spool import BATCH
+from whose.store.record.spool import BATCH
 
 from support import ROOT, WHOSE, at, daily_life, diary, everything, fresh, run, run_json
 

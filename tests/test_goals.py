@@ -10,7 +10,7 @@ import pytest
 
 import whose
 from whose.ontology import times
-from whose.store import jobs, requests
+from whose.store.journal import jobs, requests
 
 from support import ROOT, column, run, traces
 from web import TOKEN, Web
@@ -337,7 +337,7 @@ def test_a_goal_outlives_a_restore_that_lacks_its_item_or_its_places(home, tmp_p
 
 KILLED_IN_A_REPORT = """
 import os, sys, whose
-from whose.store.jobs import Jobs
+from whose.store.journal.jobs import Jobs
 kb = whose.KnowledgeBase(sys.argv[1], create=True)
 kb.ingest(sys.argv[2])
 kb.claim("tiago", kb.ask("bring me my cup", speaker="ann", request="r").goal_ids[0])

@@ -1,5 +1,5 @@
 import whose
-from whose.store import history
+from whose.store.journal import history
 
 from support import at, traces
 

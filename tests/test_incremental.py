@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import whose
-from whose.store import telling
+from whose.store.record import telling
 
 from support import at, everything, fresh, log
 

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from whose import InputError
-from whose.adapters.logs import read_log
+from whose.adapters.logs.reading import read_log
 from whose.ontology.names import name_key
 from whose.ontology.space import Location
 from whose.ontology.times import milliseconds

@@ -20,9 +20,9 @@ from whose.ontology.days import day_of
 from whose.ontology.hours import WEEKDAYS, Hours
 from whose.ontology.privacy import PrivacyState
 from whose.ontology.times import DAY, HOUR, MINUTE, milliseconds
-from whose.query import privacy as worded
 from whose.query.english.meaning import Watching
 from whose.query.english.utterance import parse
+from whose.query.saying import privacy as worded
 from whose.store import galleries
 from whose.store import privacy as stored
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import whose
 from whose import Added
-from whose.store.episodes import GAP, fold, unpack
+from whose.store.record.episodes import GAP, fold, unpack
 
 from support import ROOT, at, column, everything, fresh, log, use
 

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from whose.ontology.stays import Stay
 from whose.ontology.times import DAY, HOUR, MINUTE
-from whose.query import activities
-from whose.query.clock import time_meant
 from whose.query.english.meaning import Question
 from whose.query.english.utterance import parse
+from whose.query.saying import activities
+from whose.query.saying.clock import time_meant
 from whose.reasoning.odds import ranked
 from whose.reasoning.routines import habits
 from whose.reasoning.routines.days import Doing, Touch, spells_of, with_things

@@ -254,7 +254,12 @@ def test_a_cold_ask_loads_no_other_command_no_log_reader_and_nothing_for_a_setti
     program = "import sys; from whose.interfaces.cli import main; main(standalone_mode=False); print(*sys.modules)"
     said = run("-c", program, "--db", tmp_path / "home", "ask", "take my cup", "--as", "ann", program=sys.executable)
     assert "goal: take cup-1" in said.stdout
-    needless = {"whose.interfaces.seeing", "whose.adapters.logs", "whose.adapters.settings_file", "platformdirs"}
+    needless = {
+        "whose.interfaces.commands.seeing",
+        "whose.adapters.logs.reading",
+        "whose.adapters.settings_file",
+        "platformdirs",
+    }
     assert needless.isdisjoint(said.stdout.split())
 
 

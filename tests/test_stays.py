@@ -24,9 +24,9 @@ from whose.ontology.stays import Stay, in_turn
 from whose.ontology.times import DAY, MINUTE, milliseconds
 from whose.ontology.values import Sighting
 from whose.reasoning.whereabouts import whereabouts
-from whose.store import locations, runs
 from whose.store.embedded import EmbeddedGraph
-from whose.store.runs import Run
+from whose.store.record import locations, runs
+from whose.store.record.runs import Run
 
 from support import at, column, fresh, log, shared, traces
 from web import TOKEN, Web

@@ -19,7 +19,7 @@ from whose.knowledge import intake
 from whose.knowledge.access.operations import operations_of
 from whose.ontology import times
 from whose.ontology.privacy import PrivacyRule
-from whose.store import tombstones
+from whose.store.erasing import tombstones
 
 from servers import free_port
 from support import MONDAY, ROOT, at, column, everything, fresh, run, run_json

@@ -3,7 +3,7 @@ from contextlib import closing
 from itertools import islice
 
 import whose
-from whose.store import changes
+from whose.store.journal import changes
 
 from support import at
 from web import TOKEN, Web

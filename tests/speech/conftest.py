@@ -11,8 +11,8 @@ try:
     with needing_speech(), needing_voice():
         import onnxruntime
 
-        from whose.adapters.speaking import load_voice, speak
-        from whose.perception.transcriber import load_transcriber
+        from whose.adapters.sound.speaking import load_voice, speak
+        from whose.perception.speech.transcriber import load_transcriber
     MISSING = None
 except whose.ModelError as error:
     MISSING = str(error)

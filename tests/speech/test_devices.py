@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 import soxr
 
-from whose.adapters.sound_files import read_sound
-from whose.perception.utterances import RATE, has_speech
+from whose.adapters.sound.files import read_sound
+from whose.perception.speech.utterances import RATE, has_speech
 
 from support import lacking, run
 
@@ -22,9 +22,9 @@ DEVICE = """pcm.default {{
         format FLOAT_LE; rate {1}; channels 1
     }}
 }}"""
-LISTEN = "from whose.adapters.hearing import transcribe; print(transcribe(None, ['Ann'], whose.Models()))"
-SPEAK = "from whose.adapters.speaking import speak; speak('Getting your cup.', whose.Models())"
-PLAY_AND_RECORD = "from whose.adapters.sound_devices import play, record; import numpy; "
+LISTEN = "from whose.adapters.sound.hearing import transcribe; print(transcribe(None, ['Ann'], whose.Models()))"
+SPEAK = "from whose.adapters.sound.speaking import speak; speak('Getting your cup.', whose.Models())"
+PLAY_AND_RECORD = "from whose.adapters.sound.devices import play, record; import numpy; "
 
 
 def python(code, **variables):

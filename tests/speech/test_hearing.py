@@ -7,10 +7,10 @@ import soundfile
 import soxr
 
 from whose import InputError, ModelError
-from whose.adapters.hearing import transcribe
-from whose.adapters.sound_files import read_sound
-from whose.perception.transcriber import is_echo
-from whose.perception.utterances import RATE, first_utterance, has_speech
+from whose.adapters.sound.files import read_sound
+from whose.adapters.sound.hearing import transcribe
+from whose.perception.speech.transcriber import is_echo
+from whose.perception.speech.utterances import RATE, first_utterance, has_speech
 
 NAMES = ["Ann", "Priya", "Siobhan", "blue mug", "cup-1", "cell_phone", "kitchen"]
 CLUTTER = [f"thing-{number}" for number in range(5000)]
@@ -124,7 +124,7 @@ def test_an_answer_made_of_names_is_no_echo(text):
 
 
 def test_words_that_do_not_end_are_dropped_whole(said, models, monkeypatch):
-    monkeypatch.setattr("whose.perception.transcriber._MOST_TOKENS", 3)
+    monkeypatch.setattr("whose.perception.speech.transcriber._MOST_TOKENS", 3)
     assert transcribe(said(COMMAND), NAMES, models) == ""
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from whose import InputError, ModelError
-from whose.adapters.speaking import _voice_file, as_said, load_voice, speak
+from whose.adapters.sound.speaking import _voice_file, as_said, load_voice, speak
 
 
 def seconds(file):

@@ -22,8 +22,8 @@ pytest_pycollect_makemodule = unless_missing(MISSING)
 @pytest.fixture(scope="session")
 def models():
     """The default detector and embedder, with dlib's face model."""
-    from whose.perception.appearance import load_embedder
-    from whose.perception.detector import load_detector
+    from whose.perception.detecting.detector import load_detector
+    from whose.perception.things.appearance import load_embedder
 
     weights = Path(importlib.util.find_spec("face_recognition_models").origin).with_name("models")
     chosen = whose.Models(faces=str(weights))

@@ -10,10 +10,10 @@ from PIL import Image
 
 import whose
 from whose.adapters.photos import read_photo
-from whose.perception.crowd import faces_in_crowd, find_in_crowd
-from whose.perception.dlib_network import DlibNetwork
-from whose.perception.face_classifier import Limits, classify
-from whose.perception.faces import face_of, load_face_embedder, main_face
+from whose.perception.faces.choosing import face_of, load_face_embedder, main_face
+from whose.perception.faces.classifier import Limits, classify
+from whose.perception.faces.crowd import faces_in_crowd, find_in_crowd
+from whose.perception.faces.dlib_network import DlibNetwork
 from whose.perception.geometry import Box, fitted, unit
 
 from footage import frames_of, rgb
@@ -182,7 +182,7 @@ def test_a_search_of_a_video_stops_at_a_clear_find(model, three_faces):
 
 def search(monkeypatch, views, known):
     """A face a frame, with these embeddings."""
-    monkeypatch.setattr("whose.perception.crowd.faces_in_crowd", lambda _: [SimpleNamespace(box=Box(0, 0, 1, 1))])
+    monkeypatch.setattr("whose.perception.faces.crowd.faces_in_crowd", lambda _: [SimpleNamespace(box=Box(0, 0, 1, 1))])
     model = SimpleNamespace(limits=LIMITS, embed=lambda image, _, thorough=False: image[0])
     return find_in_crowd(enumerate(each[None] for each in views), model, "ann", known).find
 

@@ -4,15 +4,15 @@ import cv2
 import numpy as np
 import pytest
 
+from whose.perception.anatomy.bodies import Anchor
+from whose.perception.anatomy.hand_search import HandSearch
 from whose.perception.attention import Motion
-from whose.perception.bodies import Anchor
 from whose.perception.colours import colours_in
+from whose.perception.following.glances import Glances
+from whose.perception.following.pursuit import Pursuit
+from whose.perception.following.tracker import Seen, Tracker
+from whose.perception.following.tracks import ThingTrack
 from whose.perception.geometry import Box
-from whose.perception.glances import Glances
-from whose.perception.hand_search import HandSearch
-from whose.perception.pursuit import Pursuit
-from whose.perception.tracker import Seen, Tracker
-from whose.perception.tracks import ThingTrack
 
 WALL = cv2.resize(np.random.default_rng(0).integers(90, 160, (40, 80, 3), np.uint8), (1280, 640))
 WHOLE = Box(0, 0, 640, 480)

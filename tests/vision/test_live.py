@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 
 import whose
-from whose.perception.detector import Detector
+from whose.perception.detecting.detector import Detector
 
 from cameras import MjpegCamera, RtspCamera
 from footage import frames_of, rgb, write_clip

@@ -20,9 +20,9 @@ from whose.knowledge.sight.locating import located_in
 from whose.knowledge.sight.pictures import picture_of
 from whose.knowledge.watch import live
 from whose.ontology.times import now
-from whose.perception.appearance import load_embedder
-from whose.perception.detr import Detr
-from whose.perception.viewpoints import Viewpoint
+from whose.perception.detecting.detr import Detr
+from whose.perception.space.viewpoints import Viewpoint
+from whose.perception.things.appearance import load_embedder
 
 from footage import rgb
 from remembering import networks_remembering

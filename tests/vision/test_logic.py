@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from whose.perception.bodies import Anchor, Body
-from whose.perception.carrying import hold_on
+from whose.perception.anatomy.bodies import Anchor, Body
+from whose.perception.anatomy.carrying import hold_on
 from whose.perception.colours import colours_in
+from whose.perception.following.tracker import Seen, Tracker
+from whose.perception.following.tracks import ThingTrack
 from whose.perception.gallery import MOST_VIEWS, Gallery
 from whose.perception.geometry import Box, cut_out
-from whose.perception.tracker import Seen, Tracker
-from whose.perception.tracks import ThingTrack
 
 
 def body(part, x, y):

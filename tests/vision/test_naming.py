@@ -12,13 +12,13 @@ from whose.knowledge.sight.known_looks import KnownLooks
 from whose.ontology.names import is_ignored
 from whose.ontology.times import HOUR, milliseconds, now
 from whose.perception.colours import histogram
-from whose.perception.face_classifier import Limits
+from whose.perception.faces.classifier import Limits
+from whose.perception.following.snaps import Crop
+from whose.perception.following.tracks import Carry, PersonTrack, ThingTrack
+from whose.perception.following.watcher import Handling, Report
 from whose.perception.geometry import Box, unit
-from whose.perception.naming import Namer
-from whose.perception.snaps import Crop
-from whose.perception.tracks import Carry, PersonTrack, ThingTrack
-from whose.perception.unclaimed import Unclaimed
-from whose.perception.watcher import Handling, Report
+from whose.perception.naming.namer import Namer
+from whose.perception.naming.unclaimed import Unclaimed
 
 from support import at, column
 

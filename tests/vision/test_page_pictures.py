@@ -9,10 +9,10 @@ from PIL import Image
 
 import whose
 from whose.knowledge.page.front import Page
-from whose.perception.faces import main_face
+from whose.perception.faces.choosing import main_face
+from whose.perception.following.snaps import Crop, Snapper
+from whose.perception.following.tracks import PersonTrack, ThingTrack
 from whose.perception.geometry import Box
-from whose.perception.snaps import Crop, Snapper
-from whose.perception.tracks import PersonTrack, ThingTrack
 
 import browsing
 from browsing import go, press

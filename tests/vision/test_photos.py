@@ -7,8 +7,8 @@ from PIL import Image
 
 import whose
 from whose.adapters.photos import read_photo
-from whose.perception.appearance import load_embedder
 from whose.perception.geometry import Box
+from whose.perception.things.appearance import load_embedder
 
 from footage import frames_of, rgb
 from staging import Actor, Prop, Walk, stage
@@ -45,7 +45,7 @@ def test_of_three_bottles_only_the_one_in_the_hand_is_carried(models):
 
 
 def test_a_crop_around_a_free_hand_finds_what_the_whole_picture_missed(models, pouring, monkeypatch):
-    from whose.perception.detector import Detector
+    from whose.perception.detecting.detector import Detector
 
     whole_picture = Detector.in_picture
     monkeypatch.setattr(

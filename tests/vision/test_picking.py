@@ -10,13 +10,13 @@ from hypothesis.extra.numpy import array_shapes, arrays
 
 import whose
 from whose.adapters.photos import read_photo
-from whose.perception.bodies import SMALLEST_BODY, Body, find_bodies
-from whose.perception.detections import PERSON, Detection
-from whose.perception.faces import face_of
+from whose.perception.anatomy.bodies import SMALLEST_BODY, Body, find_bodies
+from whose.perception.anatomy.landmarks import load_landmarker
+from whose.perception.anatomy.orientation import Orientation, orientation_of
+from whose.perception.detecting.detections import PERSON, Detection
+from whose.perception.faces.choosing import face_of
 from whose.perception.geometry import Box
-from whose.perception.landmarks import load_landmarker
-from whose.perception.orientation import Orientation, orientation_of
-from whose.perception.picking import InView, Wanted, pick
+from whose.perception.things.picking import InView, Wanted, pick
 
 from footage import frames_of, rgb
 from support import shared

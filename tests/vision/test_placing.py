@@ -17,17 +17,17 @@ from whose.knowledge.watch.news import News
 from whose.ontology.layout import Layout
 from whose.ontology.space import Location
 from whose.ontology.times import HOUR, SECOND, now
-from whose.perception.bodies import Body
-from whose.perception.carrying import Hold
-from whose.perception.evidence import Evidence
+from whose.perception.anatomy.bodies import Body
+from whose.perception.anatomy.carrying import Hold
+from whose.perception.following.evidence import Evidence
+from whose.perception.following.lone import standing_of
+from whose.perception.following.tracks import Rest, ThingTrack
 from whose.perception.geometry import GREY, Box, Depth
-from whose.perception.lone import standing_of
-from whose.perception.placing import Vantage
-from whose.perception.ranging import distance_of_thing
-from whose.perception.sites import Site
-from whose.perception.tracks import Rest, ThingTrack
-from whose.perception.veils import Veil
-from whose.store.episodes import GAP
+from whose.perception.space.placing import Vantage
+from whose.perception.space.ranging import distance_of_thing
+from whose.perception.space.sites import Site
+from whose.perception.space.veils import Veil
+from whose.store.record.episodes import GAP
 
 from staging import Actor, Prop
 from staging.flat import MAP, OUTLINES, Somebody, Something, calibration, film, write_drive

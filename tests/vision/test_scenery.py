@@ -14,9 +14,9 @@ from whose.adapters.sources import Frame
 from whose.knowledge.sight import scenery
 from whose.knowledge.watch import live
 from whose.ontology.times import now
-from whose.perception.eyes import Eyes
+from whose.perception.detecting.eyes import Eyes
 from whose.perception.geometry import GREY, Box
-from whose.perception.palette import BASIC_COLOURS, BINS, colour_shares
+from whose.perception.things.palette import BASIC_COLOURS, BINS, colour_shares
 
 from staging import Actor, Prop, Walk, stage
 from support import shared

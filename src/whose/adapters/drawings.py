@@ -17,7 +17,7 @@ from PIL import ImageDraw, ImageFont, PngImagePlugin
 from whose.adapters import files
 from whose.errors import InputError
 from whose.ontology.documents import Document
-from whose.perception.bodies import Body
+from whose.perception.anatomy.bodies import Body
 from whose.perception.geometry import Box, Floats, Image, Mask, fitted
 
 COLOURS = "#ffb000", "#56b4e9", "#2fd6a3", "#ff7fbf", "#f0e442", "#b39dff"

@@ -12,8 +12,8 @@ from urllib.parse import unquote, urlsplit
 
 from whose.errors import AccessError, InputError, StoreError, UnreachableError
 from whose.ontology.installing import missing_extra
-from whose.store.parts import CYCLES, HOME
-from whose.store.property_graph import (
+from whose.store.derived.parts import CYCLES, HOME
+from whose.store.derived.property_graph import (
     BELIEF_EDGES,
     CYCLE_EDGE,
     EDGE_PROPERTIES,

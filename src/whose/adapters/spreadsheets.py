@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Sequence
 from typing import IO
 
-from whose.adapters.log_columns import FIELDS, MORE_FIELDS
+from whose.adapters.logs.columns import FIELDS, MORE_FIELDS
 from whose.ontology.days import local
 from whose.ontology.space import Location
 from whose.ontology.times import Milliseconds

@@ -12,14 +12,14 @@ from whose.ontology.written_times import DATE_ORDERS
 
 _MODULES = (
     *("talking", "planning", "reading", "foreseeing", "locating", "seeing", "overruling", "privacy"),
-    *("page", "serving", "setting_up", "ros.command"),
+    *("page", "serving", "setting_up", "ros"),
 )
 """With the other commands. Those that a robot runs often are first, as the rest are then not loaded."""
 
 
 @click.group(
     cls=Commands,
-    more=[f"whose.interfaces.{module}" for module in _MODULES],
+    more=[f"whose.interfaces.commands.{module}" for module in _MODULES],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="whose")

@@ -23,7 +23,7 @@ from whose import (
     Watched,
 )
 from whose.ontology.privacy import PrivacyState
-from whose.query.wording import counted, listing
+from whose.query.saying.wording import counted, listing
 
 if TYPE_CHECKING:
     from whose import Assignment, Errand, Plan, Step

@@ -12,7 +12,7 @@ from whose.ontology.happenings import Command
 from whose.ontology.names import name_key
 from whose.ontology.values import Guess, Method, Ownership, Question, Reason, required_name
 from whose.query.owners import ownership, questions
-from whose.query.reasons import reason
+from whose.query.saying.reasons import reason
 from whose.reasoning.look_alikes import among_look_alikes
 from whose.store.store import Store
 

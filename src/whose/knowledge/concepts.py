@@ -11,7 +11,7 @@ from whose.errors import StoreError
 from whose.knowledge.sight.lessons import Lessons
 from whose.ontology.concepts import Links, Remark, remarks_in, usual_form
 from whose.ontology.statements import Looks
-from whose.store.concepts import StoredConcepts
+from whose.store.derived.concepts import StoredConcepts
 from whose.store.store import Store
 
 if TYPE_CHECKING:
@@ -125,7 +125,7 @@ class Concepts:
 
 
 def _looks_of(views: "Views") -> dict[str, "Look"]:
-    from whose.perception.palette import COLOUR, FORM, colour_shares
+    from whose.perception.things.palette import COLOUR, FORM, colour_shares
     from whose.reasoning.hyperedges import Look
 
     whole = ((item, rows) for item, rows in views.items() if rows[:, FORM].size)

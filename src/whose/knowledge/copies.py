@@ -74,8 +74,8 @@ class Copies(Front):
         from whose.knowledge.home import Home
         from whose.knowledge.private.opting_out import OptingOut
         from whose.store import backups
+        from whose.store.erasing.reburial import Reburial
         from whose.store.opening import open_store
-        from whose.store.reburial import Reburial
 
         owner = self._link.owner
         with self._scratch_folder() as scratch:

@@ -11,15 +11,15 @@ from whose.knowledge.home import Home
 from whose.ontology.days import local
 from whose.ontology.foresight import Chance, Expectation, Forecast, Habit, Need, Routine, Sought
 from whose.ontology.times import MINUTE, Milliseconds, now
-from whose.query import guessing, wording
-from whose.query.clock import roughly
-from whose.query.routines import Telling
+from whose.query.saying import guessing, wording
+from whose.query.saying.clock import roughly
+from whose.query.saying.routines import Telling
 from whose.reasoning.leads import Lead
 from whose.reasoning.odds import ranked
 from whose.reasoning.routines import habits
 from whose.reasoning.routines.diary import Diary
 from whose.reasoning.routines.schedule import Expected
-from whose.store import forecast_graph
+from whose.store.derived import forecast_graph
 
 _LEAST_SHOWN = 0.05
 """Of activities and needs. Places are all shown, as a search goes on until the thing is found."""

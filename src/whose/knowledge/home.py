@@ -16,7 +16,7 @@ from whose.ontology.days import Period
 from whose.ontology.happenings import Change, Standing
 from whose.ontology.names import KINDS, Kind, name_key
 from whose.store import conversations
-from whose.store.directory import Entity
+from whose.store.record.directory import Entity
 from whose.store.store import Store
 
 if TYPE_CHECKING:
@@ -115,14 +115,14 @@ class Home:
             self.store.close()
 
     def erase(self, entities: Sequence[Entity]) -> None:
-        from whose.store.forgetting import forget  # NumPy is slow to load.
+        from whose.store.erasing.forgetting import forget  # NumPy is slow to load.
 
         self._end_conversations()
         forget(self.store, entities)
         self.catch_up()
 
     def erase_speakers(self, names: Collection[str]) -> None:
-        from whose.store.forgetting import forget_speakers
+        from whose.store.erasing.forgetting import forget_speakers
 
         self._end_conversations()
         forget_speakers(self.store, names)

@@ -13,10 +13,10 @@ from whose.ontology.documents import from_json, to_json
 from whose.ontology.names import tidy_name
 from whose.ontology.times import DAY, LATEST, SECOND, Milliseconds, now, to_datetime
 from whose.ontology.values import Added, Progress, Sighting, checked_location
-from whose.store.episodes import GAP
+from whose.store.erasing.tombstones import Tombstones
 from whose.store.folder import check_room
-from whose.store.spool import BATCH
-from whose.store.tombstones import Tombstones
+from whose.store.record.episodes import GAP
+from whose.store.record.spool import BATCH
 
 _LONGEST_LINE = 200_000_000
 _LONGEST_WAY = 10 * SECOND

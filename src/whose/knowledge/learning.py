@@ -19,9 +19,10 @@ from whose.ontology.terms import ONTOLOGY_FILE
 from whose.ontology.times import Milliseconds
 from whose.ontology.values import Cause, Guess, ItemRecord, Use
 from whose.reasoning.look_alikes import MOST_WEIGHED
-from whose.store import rdf, schema
-from whose.store.backlog import EVERYTHING, FEWER
-from whose.store.directory import Entity
+from whose.store import rdf
+from whose.store.derived import schema
+from whose.store.derived.backlog import EVERYTHING, FEWER
+from whose.store.record.directory import Entity
 from whose.store.store import Store
 
 if TYPE_CHECKING:

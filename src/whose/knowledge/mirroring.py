@@ -15,9 +15,9 @@ from typing import TypeVar
 from whose.adapters.neo4j import Destination, Replica, TamperedError
 from whose.errors import StoreError, UnreachableError, WhoseError
 from whose.knowledge.access.owner import Owner
-from whose.store import parts
+from whose.store.derived import parts
+from whose.store.derived.property_graph import Part, View
 from whose.store.folder import write_json
-from whose.store.property_graph import Part, View
 from whose.store.store import Store
 
 _log = logging.getLogger(__name__)

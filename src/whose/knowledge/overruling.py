@@ -12,10 +12,10 @@ from whose.ontology.statements import NOBODY, ROLES, Claim, Correction, Mark, Re
 from whose.ontology.stays import Subject
 from whose.ontology.times import now
 from whose.ontology.values import Statement, required_name
-from whose.query.recap import recap
-from whose.store import telling
-from whose.store.directory import Entity
-from whose.store.episodes import GAP
+from whose.query.saying.recap import recap
+from whose.store.record import telling
+from whose.store.record.directory import Entity
+from whose.store.record.episodes import GAP
 from whose.store.store import Store
 
 

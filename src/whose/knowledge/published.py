@@ -9,7 +9,8 @@ from whose.ontology.days import zone_mark
 from whose.ontology.times import DAY, MINUTE, Milliseconds, duration
 from whose.ontology.values import Cycle, Guess
 from whose.reasoning import paper
-from whose.store import cycle_graphs, episode_nodes, parts
+from whose.store.derived import cycle_graphs, parts
+from whose.store.record import episode_nodes
 from whose.store.store import Store
 
 _A_MOMENT = 0.05

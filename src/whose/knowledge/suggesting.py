@@ -7,13 +7,15 @@ from whose.ontology.days import local
 from whose.ontology.foresight import Suggestion
 from whose.ontology.times import HOUR, MINUTE, Milliseconds
 from whose.ontology.values import Goal
-from whose.query import activities, features, guessing, seeking, wording
+from whose.query import seeking
 from whose.query.approaches import with_approach
-from whose.query.clock import about
+from whose.query.referring import features
+from whose.query.saying import activities, guessing, wording
+from whose.query.saying.clock import about
 from whose.reasoning.routines import habits
 from whose.reasoning.routines.diary import Diary
 from whose.reasoning.routines.schedule import Expected
-from whose.store.directory import Entity
+from whose.store.record.directory import Entity
 
 CONFIDENT = 0.8
 

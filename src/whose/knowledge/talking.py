@@ -22,16 +22,16 @@ from whose.ontology.scenes import Look, Sight
 from whose.ontology.statements import Alias
 from whose.ontology.times import Milliseconds
 from whose.ontology.values import Goal, Reply
-from whose.query import speakers
 from whose.query.conversation import Conversation
 from whose.query.dialogue import reply_to, urgent_reply, wanted_for
 from whose.query.english.meaning import Signal
-from whose.query.lexicon import Lexicon
+from whose.query.referring import speakers
+from whose.query.referring.lexicon import Lexicon
 from whose.query.turn import Home
 from whose.store import conversations
-from whose.store.directory import Entity
-from whose.store.jobs import SOMEBODY
-from whose.store.requests import NOT_KEPT
+from whose.store.journal.jobs import SOMEBODY
+from whose.store.journal.requests import NOT_KEPT
+from whose.store.record.directory import Entity
 from whose.store.store import Store
 
 if TYPE_CHECKING:

@@ -23,13 +23,13 @@ class Role(NamedTuple):
 
 
 ROLES = {
-    "detector": Role("vision", "whose.perception.detector:load_detector", FILES),
-    "classifier": Role("vision", "whose.perception.labeller:load_labeller", FILES),
-    "embedder": Role("vision", "whose.perception.appearance:load_embedder", FILES),
-    "faces": Role("vision", "whose.perception.face_embedders:load_face_embedder", (SFACE,)),
+    "detector": Role("vision", "whose.perception.detecting.detector:load_detector", FILES),
+    "classifier": Role("vision", "whose.perception.detecting.labeller:load_labeller", FILES),
+    "embedder": Role("vision", "whose.perception.things.appearance:load_embedder", FILES),
+    "faces": Role("vision", "whose.perception.faces.embedders:load_face_embedder", (SFACE,)),
     "answerer": Role("vision", "whose.perception.answerer:load_answerer", (*FILES, *TOKENIZER_FILES)),
-    "speech": Role("speech", "whose.perception.transcriber:load_transcriber", (*FILES, *WHISPER_TEXT_FILES)),
-    "voice": Role("voice", "whose.adapters.speaking:load_voice"),
+    "speech": Role("speech", "whose.perception.speech.transcriber:load_transcriber", (*FILES, *WHISPER_TEXT_FILES)),
+    "voice": Role("voice", "whose.adapters.sound.speaking:load_voice"),
 }
 """By the field of `Models`."""
 

@@ -4,7 +4,14 @@ import cv2
 import numpy as np
 
 from whose.perception.geometry import Box, Floats, Image, cut_out, unit
-from whose.perception.palette import CHROMA_POWER, HUES, LIGHTNESS_RANGE, LIGHTNESSES, MIDDLE_LIGHTNESS, MOST_CHROMA
+from whose.perception.things.palette import (
+    CHROMA_POWER,
+    HUES,
+    LIGHTNESS_RANGE,
+    LIGHTNESSES,
+    MIDDLE_LIGHTNESS,
+    MOST_CHROMA,
+)
 
 _MOST_GAIN, _MOST_TINT = 1.8, 0.6
 _PATCH = 24

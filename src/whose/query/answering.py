@@ -4,10 +4,12 @@ from typing import get_args
 
 from whose.ontology.times import Milliseconds
 from whose.ontology.values import Reply, Status
-from whose.query import candidates, features, foreseeing, guessing, people, things, wording
-from whose.query.candidates import Candidate
-from whose.query.clock import time_meant
+from whose.query import foreseeing
 from whose.query.english.meaning import US, AboutRoutines, Circumstances, Question
+from whose.query.referring import candidates, features, people, things
+from whose.query.referring.candidates import Candidate
+from whose.query.saying import guessing, wording
+from whose.query.saying.clock import time_meant
 from whose.query.turn import Turn
 
 

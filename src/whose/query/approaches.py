@@ -6,8 +6,9 @@ from typing import NamedTuple
 from whose.ontology.space import Location, Point, Pose
 from whose.ontology.times import LATEST, MINUTE, Milliseconds
 from whose.ontology.values import Goal
-from whose.query import wording
-from whose.store import locations, rdf
+from whose.query.saying import wording
+from whose.store import rdf
+from whose.store.record import locations
 from whose.store.store import Store
 
 _TIMES = ("lastSeenAt", "lastSeenAloneAt", "placedAt")

@@ -4,9 +4,9 @@ from functools import partial
 
 from whose.errors import InputError
 from whose.ontology.values import Reply
-from whose.query import people
 from whose.query.english.meaning import Phrase, Watching
-from whose.query.privacy import said, state, within
+from whose.query.referring import people
+from whose.query.saying.privacy import said, state, within
 from whose.query.turn import Turn
 from whose.store.privacy import PrivacyRules
 

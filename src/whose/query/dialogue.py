@@ -9,18 +9,20 @@ from dataclasses import replace
 from whose.ontology.scenes import Sight, Wanted
 from whose.ontology.times import Milliseconds
 from whose.ontology.values import Event, Reply, Status
-from whose.query import answering, cameras, goals, noting, replies, speakers, wording
+from whose.query import answering, cameras, goals, noting, replies
 from whose.query.conversation import Asked, Conversation, Request
-from whose.query.cypher import to_cypher
 from whose.query.english.meaning import Claim, Clause, Looking, Question, Remark, Signal, Step, Utterance, Watching
 from whose.query.english.seeing import is_for_a_network, may_be_about_a_picture
 from whose.query.english.tokens import Cursor, tokens_of
 from whose.query.english.utterance import parse
 from whose.query.english.watching import touches_on_watching
-from whose.query.sparql import to_sparql
+from whose.query.patterns.cypher import to_cypher
+from whose.query.patterns.sparql import to_sparql
+from whose.query.referring import speakers
+from whose.query.saying import wording
 from whose.query.turn import CANNOT_TELL, SPEAKER, Halt, Home, Turn
-from whose.store import telling
-from whose.store.directory import Entity
+from whose.store.record import telling
+from whose.store.record.directory import Entity
 
 _UNSUPPORTED = (
     "I didn't understand that. You can say: take my cup, bring me Ann's phone, whose is cup-1, or where is my hat."
@@ -84,7 +86,7 @@ def wanted_for(
     sentence: str, speaker: str | None, now: Milliseconds, home: Home, talk: Conversation, sight: Sight
 ) -> Wanted | None:
     """What a reply still needs of the picture. A stop never waits for one. The home must not learn."""
-    from whose.query import looks
+    from whose.query.scenes import looks
 
     utterance, scene = home.lexicon.parse(sentence), sight.scene
     clauses = utterance.clauses if utterance else ()
@@ -208,7 +210,7 @@ def _respond(turn: Turn, clause: Clause) -> Reply:
     if isinstance(clause, Question):
         return answering.answer(turn, clause)
     if isinstance(clause, Looking):
-        from whose.query import sights  # Like `looks`, only when needed: a cold `ask` loads less.
+        from whose.query.scenes import sights  # Like `looks`, only when needed: a cold `ask` loads less.
 
         return sights.answer(turn, clause)
     if isinstance(clause, Watching):

@@ -1,10 +1,11 @@
 """Answers about people, and about where somebody or something will be or usually is."""
 
 from whose.ontology.values import Reply
-from whose.query import guessing, people, wording
-from whose.query.clock import time_meant
 from whose.query.english.meaning import Circumstances, Question
-from whose.query.guessing import PROBABLE
+from whose.query.referring import people
+from whose.query.saying import guessing, wording
+from whose.query.saying.clock import time_meant
+from whose.query.saying.guessing import PROBABLE
 from whose.query.turn import Turn
 from whose.reasoning.leads import Lead, Track
 
@@ -13,7 +14,7 @@ def about_a_person(turn: Turn, question: Question) -> Reply:
     person, when = people.person(turn, question.thing._replace(places=())), question.circumstances
     called, directory = turn.called(person.name), turn.home.store.directory
     if question.about not in ("place", "time") or when.during or when.after or when.before:
-        from whose.query.routines import Telling
+        from whose.query.saying.routines import Telling
 
         diary = turn.home.diary(person.id, turn.now) if person.id else None
         if not (diary and diary.doings):

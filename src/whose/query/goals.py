@@ -1,13 +1,15 @@
 """From a step to goals for the planner, within the house rules."""
 
 from whose.ontology.values import Goal, Reply
-from whose.query import candidates, features, people, seeking, things, wording
+from whose.query import seeking
 from whose.query.approaches import said_source, with_approach
-from whose.query.candidates import Candidate
 from whose.query.english.meaning import ME, THERE, US, Phrase, Step
+from whose.query.referring import candidates, features, people, things
+from whose.query.referring.candidates import Candidate
 from whose.query.rules import Rules
+from whose.query.saying import wording
 from whose.query.turn import Turn
-from whose.store.directory import Entity
+from whose.store.record.directory import Entity
 
 
 def carry_out(turn: Turn, step: Step) -> Reply:

@@ -9,14 +9,17 @@ from whose.ontology.concepts import COLOURS
 from whose.ontology.names import name_key, tidy_name
 from whose.ontology.statements import Alias, HouseRule, Mark, Placing, Plea, Said
 from whose.ontology.values import Reply
-from whose.query import candidates, descriptions, features, goals, people, showing, teaching, things, wording
-from whose.query.candidates import Candidate
+from whose.query import goals
 from whose.query.english import meaning
 from whose.query.english.meaning import IT, US, Phrase, Told
 from whose.query.english.words import KIN, PRONOUNS
+from whose.query.referring import candidates, features, people, things
+from whose.query.referring.candidates import Candidate
+from whose.query.saying import wording
+from whose.query.scenes import descriptions, showing, teaching
 from whose.query.turn import Turn
-from whose.store import telling
-from whose.store.directory import Entity
+from whose.store.record import telling
+from whose.store.record.directory import Entity
 
 _NO_NICKNAME = "I didn't understand that. To give somebody a nickname, say: Bob is also called Bobby."
 _NO_SUCH_KIND = "I didn't understand that. To teach me a word, say: cup-1 is the stripy one."

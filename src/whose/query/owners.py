@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from whose.ontology.days import local
 from whose.ontology.statements import Claim, Plea
 from whose.ontology.values import SURE, Guess, Ownership, Question
-from whose.query import wording
-from whose.store.directory import Directory
-from whose.store.statements import Statements
+from whose.query.saying import wording
+from whose.store.record.directory import Directory
+from whose.store.record.statements import Statements
 
 _WORTH_A_QUESTION = 0.02
 

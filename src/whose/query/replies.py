@@ -4,14 +4,16 @@ from typing import NamedTuple
 
 from whose.ontology.concepts import saying
 from whose.ontology.statements import Alias, Looks
-from whose.query import candidates, descriptions, features, noting, people, showing
+from whose.query import noting
 from whose.query.conversation import Asked
 from whose.query.english import adjuncts
 from whose.query.english.meaning import ALL, US, Looking, Phrase, Signal, Utterance, Watching
 from whose.query.english.tokens import Cursor, tokens_of
 from whose.query.english.words import KIN
+from whose.query.referring import candidates, features, people
+from whose.query.scenes import descriptions, showing
 from whose.query.turn import Turn
-from whose.store import telling
+from whose.store.record import telling
 
 _LEAD_IN = (
     "[yes|yeah|no|oh|well|ok|okay|sorry] [,] "

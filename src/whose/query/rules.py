@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 
 from whose.ontology.statements import HouseRule
-from whose.store.directory import Entity
+from whose.store.record.directory import Entity
 from whose.store.store import Store
 
 

@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from whose.ontology.values import Goal
-from whose.query import guessing, people, wording
 from whose.query.english.meaning import Phrase
+from whose.query.referring import people
+from whose.query.saying import guessing, wording
 from whose.query.turn import Turn
-from whose.store.directory import Entity
+from whose.store.record.directory import Entity
 
 
 def with_item(turn: Turn, goal: Goal, item: str, phrase: Phrase, called: str) -> tuple[Goal, str]:

@@ -9,13 +9,13 @@ from whose.ontology.concepts import Links
 from whose.ontology.names import Kind
 from whose.ontology.times import Milliseconds
 from whose.ontology.values import Goal, Reply, Status
-from whose.query import wording
 from whose.query.conversation import Asked, Conversation, Request
-from whose.query.guessing import Searching
-from whose.query.lexicon import Lexicon
-from whose.query.patterns import Pattern
-from whose.store.directory import Entity
-from whose.store.statements import Entry
+from whose.query.patterns.pattern import Pattern
+from whose.query.referring.lexicon import Lexicon
+from whose.query.saying import wording
+from whose.query.saying.guessing import Searching
+from whose.store.record.directory import Entity
+from whose.store.record.statements import Entry
 from whose.store.store import Store
 
 if TYPE_CHECKING:

@@ -14,10 +14,11 @@ import pyoxigraph
 
 from whose.errors import InputError
 from whose.ontology.names import ALBUMS
-from whose.store import journal, tombstones
 from whose.store.embedded import EmbeddedGraph
+from whose.store.erasing import tombstones
 from whose.store.folder import FORMAT, READABLE_FORMATS, RESTORED, check_room, sync
 from whose.store.graph import Graph
+from whose.store.journal import database as journal
 from whose.store.snapshots import Snapshot, SnapshotReader
 
 _MANIFEST, _TRIPLES = "whose-backup.json", "graph.nt"

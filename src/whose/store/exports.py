@@ -12,8 +12,9 @@ from whose.ontology.names import KINDS, Kind
 from whose.ontology.stays import Subject
 from whose.ontology.terms import PREFIXES
 from whose.ontology.values import LONGEST_SPAN, Sighting
-from whose.store import episode_nodes, locations, parts, stay_nodes
+from whose.store.derived import parts
 from whose.store.graph import Readable
+from whose.store.record import episode_nodes, locations, stay_nodes
 from whose.store.snapshots import Snapshot, SnapshotReader
 
 _Names = Mapping[Kind, Mapping[str, str]]

@@ -11,7 +11,7 @@ from whose.ontology.layout import Layout, Outline
 from whose.ontology.occupancy import Grid
 from whose.ontology.space import Pose
 from whose.store import rdf
-from whose.store.directory import Entity
+from whose.store.record.directory import Entity
 from whose.store.store import Store
 
 _SETTING = "layout"

@@ -5,9 +5,9 @@ from collections.abc import Collection
 from functools import cached_property
 
 from whose.store import rdf
-from whose.store.backlog import Backlog
-from whose.store.directory import Directory
+from whose.store.derived.backlog import Backlog
 from whose.store.graph import Graph
+from whose.store.record.directory import Directory
 
 _Pair = tuple[str, str]
 

@@ -11,10 +11,10 @@ from typing import NamedTuple
 from whose.ontology.snaps import JPEG, Snap, Subject
 from whose.ontology.statements import NOBODY, Pair, readings
 from whose.ontology.times import Milliseconds
-from whose.store.directory import Directory
-from whose.store.journal import Journal
+from whose.store.journal.database import Journal
+from whose.store.record.directory import Directory
+from whose.store.record.statements import Statements
 from whose.store.settings import Settings
-from whose.store.statements import Statements
 
 MOST_KEPT = 4
 """Of one person or item, and as many again of each that was merged into it."""

@@ -13,9 +13,9 @@ from whose.ontology.hours import Hours
 from whose.ontology.names import as_words
 from whose.ontology.privacy import Pause, Privacy, Private, Rule, RuleKind
 from whose.ontology.times import LATEST, Milliseconds, now
-from whose.store.directory import Directory, Entity
 from whose.store.graph import Graph
-from whose.store.history import History
+from whose.store.journal.history import History
+from whose.store.record.directory import Directory, Entity
 from whose.store.settings import Settings
 
 _SETTING = "privacy"

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence, Set
 
 from whose.store import rdf
-from whose.store.directory import Entity
+from whose.store.record.directory import Entity
 from whose.store.store import Store
 
 FloorPlan = Mapping[str, Set[str]]

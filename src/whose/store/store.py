@@ -10,30 +10,30 @@ from whose.ontology.names import Kind, as_words
 from whose.ontology.stays import Subject
 from whose.ontology.values import Added, Progress, Sighting
 from whose.store import rdf
-from whose.store.backlog import EVERYTHING, Backlog
-from whose.store.beliefs import Beliefs
-from whose.store.changes import Changes
-from whose.store.directory import Directory, Entity
+from whose.store.derived.backlog import EVERYTHING, Backlog
+from whose.store.derived.beliefs import Beliefs
+from whose.store.derived.parts import Touches
 from whose.store.embedded import EmbeddedGraph
+from whose.store.erasing.tombstones import Tombstones
 from whose.store.folder import check_room, scratch_of
 from whose.store.graph import Graph
-from whose.store.handlings import Handlings
-from whose.store.history import History
-from whose.store.jobs import Jobs
-from whose.store.journal import Journal
+from whose.store.journal.changes import Changes
+from whose.store.journal.database import Journal
+from whose.store.journal.history import History
+from whose.store.journal.jobs import Jobs
+from whose.store.journal.remarks import Remarks
+from whose.store.journal.requests import Requests
 from whose.store.look_alikes import LookAlikes
-from whose.store.parts import Touches
 from whose.store.pictures import Pictures
 from whose.store.privacy import PrivacyRules
-from whose.store.record import Record
-from whose.store.remarks import Remarks
-from whose.store.requests import Requests
+from whose.store.record.directory import Directory, Entity
+from whose.store.record.filing import Record
+from whose.store.record.handlings import Handlings
+from whose.store.record.spool import Spool
+from whose.store.record.statements import Statements
+from whose.store.record.timelines import Timelines
 from whose.store.settings import Settings
 from whose.store.snapshots import Snapshot
-from whose.store.spool import Spool
-from whose.store.statements import Statements
-from whose.store.timelines import Timelines
-from whose.store.tombstones import Tombstones
 from whose.store.unnamed import Unnamed
 
 _BATCHES_BETWEEN_RELIEFS = 4

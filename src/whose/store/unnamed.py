@@ -9,9 +9,9 @@ from time import monotonic
 from whose.ontology.names import is_made_up
 from whose.ontology.times import DAY, SECOND, Milliseconds, now
 from whose.store import rdf
-from whose.store.directory import Directory, Entity
+from whose.store.erasing.tombstones import Tombstones
+from whose.store.record.directory import Directory, Entity
 from whose.store.settings import Settings
-from whose.store.tombstones import Tombstones
 
 _USUALLY_KEPT = 30 * DAY
 _STEPS = 30

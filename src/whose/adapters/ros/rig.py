@@ -18,7 +18,7 @@ from whose.errors import InputError
 from whose.ontology.times import Milliseconds
 from whose.perception.attention import Calibration
 from whose.perception.geometry import Depth, Floats, Image
-from whose.perception.viewpoints import Viewpoint
+from whose.perception.space.viewpoints import Viewpoint
 
 PATIENCE_SECONDS = 1
 """How long a picture waits for its depth and its transforms."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from whose.ontology.times import Milliseconds
 from whose.perception.geometry import Box, Depth, Image, fitted
-from whose.perception.viewpoints import Viewpoint
+from whose.perception.space.viewpoints import Viewpoint
 
 UNTIMED_RATE = 10
 """Of pictures that have no times, a second. It is low enough that `watch` skips none."""

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from whose.errors import StoreError
 from whose.knowledge.access.upkeep import Upkeep
 from whose.knowledge.home import Home
-from whose.query import wording
+from whose.query.saying import wording
 from whose.store.folder import SCRATCH
 from whose.store.opening import open_store
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import IO, TYPE_CHECKING
 
-from whose.adapters.logs import read_posted
+from whose.adapters.logs.reading import read_posted
 from whose.errors import InputError, StoreError
 from whose.knowledge.access.link import FolderLink
 from whose.knowledge.access.operations import operations_of

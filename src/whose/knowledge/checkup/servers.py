@@ -12,7 +12,7 @@ from whose.knowledge.access import glimpse
 from whose.knowledge.checkup.findings import PATIENCE_SECONDS, Finding
 from whose.knowledge.setup.settings import Settings
 from whose.ontology.installing import is_installed
-from whose.query.wording import counted
+from whose.query.saying.wording import counted
 from whose.store.folder import SERVER_FILE, check_room, is_a_store
 from whose.store.glimpse import Names
 

@@ -12,7 +12,7 @@ from whose.knowledge.setup.settings import Settings
 from whose.knowledge.watch.cameras import Camera, Focusing
 from whose.ontology.installing import is_installed
 from whose.ontology.layout import Layout
-from whose.query.wording import counted, listing
+from whose.query.saying.wording import counted, listing
 
 
 def places(settings: Settings) -> Iterator[Finding]:

@@ -47,11 +47,11 @@ from whose.ontology.values import (
 )
 from whose.ontology.written_times import DateOrder
 from whose.perception.models import Models
-from whose.query import wording
+from whose.query.saying import wording
 from whose.store.sandbox.jobs import Sparql
 
 if TYPE_CHECKING:
-    from whose.adapters.logs import Log
+    from whose.adapters.logs.reading import Log
     from whose.adapters.photos import Photo
     from whose.adapters.sources import Watchable
     from whose.knowledge.watch.watching import Watching
@@ -129,7 +129,7 @@ class KnowledgeBase(Conversing, Correcting, Foreseeing, Guarding, Mapped, Pictur
         `dates` says how to read `02/03/2026` if a log does not show it, and `zone` where its local times are.
         `person` is whose the rows are that name neither a person nor an item.
         """
-        from whose.adapters.logs import read_log
+        from whose.adapters.logs.reading import read_log
 
         sightings = chain.from_iterable(read_log(log, dates=dates, zone=zone, person=person) for log in logs)
         added = self._intake.record(sightings, progress)
@@ -240,7 +240,7 @@ class KnowledgeBase(Conversing, Correcting, Foreseeing, Guarding, Mapped, Pictur
     def hear(self, audio: str | os.PathLike[str] | None = None) -> str:
         """The words in a sound file, or the next ones at the microphone. It listens for the household's names."""
         with needing_speech():
-            from whose.adapters.hearing import transcribe
+            from whose.adapters.sound.hearing import transcribe
         known = self._registry.roll().names
         people = (wording.person(name, None) for name in known["person"].values())
         return transcribe(audio, [*people, *known["place"].values(), *known["item"].values()], self._models)

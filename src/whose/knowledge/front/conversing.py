@@ -19,7 +19,7 @@ from whose.ontology.values import Reply
 
 if TYPE_CHECKING:
     from whose.adapters.photos import Photo
-    from whose.perception.surveys import Picture
+    from whose.perception.detecting.surveys import Picture
 
 
 class NeedsALook(Exception):  # noqa: N818
@@ -153,7 +153,7 @@ class Conversing(ForRobots, Looking):
         with needing_vision():
             from whose.adapters.photos import Sent
             from whose.knowledge.sight.pictures import picture_of
-            from whose.perception.surveys import Picture
+            from whose.perception.detecting.surveys import Picture
         if image is not None:
             return picture_of(Sent("the image", image).as_a_photo() if isinstance(image, bytes) else image)
         return view and Picture(view.frame.time, view.frame.image, view.frame.depth, view.frame.viewpoint, view.place)

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from whose.knowledge.watch.curiosity import Curiosity
     from whose.ontology.located import BestView, Located, Sought
     from whose.perception.attention import Calibration
-    from whose.perception.surveys import Picture
+    from whose.perception.detecting.surveys import Picture
 
 _Matrix = list[list[float]]
 
@@ -69,7 +69,7 @@ class Looking(Front):
         The person's `yaw` is the way that they face. `robot` is where the robot is now.
         """
         from whose.ontology.located import BestView
-        from whose.perception.sites import closed_places
+        from whose.perception.space.sites import closed_places
         from whose.reasoning.best_view import best_view
         from whose.store import layouts
 

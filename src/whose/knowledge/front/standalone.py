@@ -46,7 +46,7 @@ def best_view(
 def speak(text: str, to: str | os.PathLike[str] | None = None, *, models: Models | None = None) -> None:
     """Say it aloud, or write it to a WAV file."""
     with needing_voice():
-        from whose.adapters import speaking
+        from whose.adapters.sound import speaking
     speaking.speak(text, models or Models(), to)
 
 

@@ -6,7 +6,7 @@ from operator import attrgetter
 from whose.knowledge.heard import Heard
 from whose.ontology.times import now
 from whose.ontology.values import Goal
-from whose.store.jobs import SOMEBODY, Job
+from whose.store.journal.jobs import SOMEBODY, Job
 from whose.store.store import Store
 
 _wish = attrgetter("action", "item", "to", "spot")

@@ -13,12 +13,12 @@ from whose.ontology.names import Kind, name_key
 from whose.ontology.statements import HouseRule
 from whose.ontology.times import Milliseconds, now
 from whose.ontology.values import Goal, GoalState, required_name
-from whose.query import progress
 from whose.query.approaches import with_approach
 from whose.query.rules import Rules
+from whose.query.saying import progress
 from whose.reasoning.whereabouts import whereabouts
-from whose.store.directory import Entity
-from whose.store.jobs import Job
+from whose.store.journal.jobs import Job
+from whose.store.record.directory import Entity
 from whose.store.store import Store
 
 _MOVING = ("take", "bring", "put")

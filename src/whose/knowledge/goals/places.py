@@ -8,10 +8,10 @@ from whose.knowledge.home import Home
 from whose.ontology.layout import Layout, Outline
 from whose.ontology.occupancy import Grid
 from whose.ontology.values import required_name
-from whose.query import wording
 from whose.query.english.spelling import squashed
+from whose.query.saying import wording
 from whose.store import layouts, rooms
-from whose.store.directory import Entity
+from whose.store.record.directory import Entity
 
 _MOST_ROOMS = 500
 

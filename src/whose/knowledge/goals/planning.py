@@ -9,7 +9,7 @@ from whose.knowledge.goals.places import Places
 from whose.knowledge.heard import Heard
 from whose.knowledge.home import Home
 from whose.ontology.errands import Plan
-from whose.query import wording
+from whose.query.saying import wording
 
 
 def pose(home: Home, wish: Heard | int, start: str | None, domain: str | None, mapping: str | None) -> Plan:

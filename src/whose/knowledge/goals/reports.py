@@ -10,9 +10,9 @@ from whose.ontology.handling import Handling
 from whose.ontology.names import as_words, name_key
 from whose.ontology.times import now
 from whose.ontology.values import GoalState, Outcome, optional_name, required_name
-from whose.query.progress import Cause
+from whose.query.saying.progress import Cause
 from whose.reasoning.whereabouts import whereabouts
-from whose.store.jobs import Job
+from whose.store.journal.jobs import Job
 
 _OUTCOMES: dict[str, Outcome] = {as_words(each): each for each in get_args(Outcome)}
 _FOR_ANY_GOAL = ("not-there", "unreachable")

@@ -13,7 +13,7 @@ from whose.reasoning import leads
 from whose.reasoning.leads import Lead, Track
 from whose.reasoning.whereabouts import likeliest, visits, whereabouts
 from whose.store import rooms
-from whose.store.jobs import Job
+from whose.store.journal.jobs import Job
 from whose.store.store import Store
 
 _MOST_PLACES = 8

@@ -11,10 +11,10 @@ from whose.knowledge.page.values import Check
 from whose.ontology.names import is_made_up
 from whose.ontology.statements import Mark, Plea
 from whose.ontology.values import SURE
-from whose.query import wording
 from whose.query.owners import questions, spoken
+from whose.query.saying import wording
 from whose.store import rdf
-from whose.store.remarks import About
+from whose.store.journal.remarks import About
 from whose.store.store import Store
 
 MOST_ASKED = 12

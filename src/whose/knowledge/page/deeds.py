@@ -10,9 +10,9 @@ from whose.ontology.days import local
 from whose.ontology.snaps import Subject
 from whose.ontology.times import now
 from whose.ontology.values import Statement
-from whose.query import wording
-from whose.query.recap import recap
-from whose.store.remarks import About, Remark
+from whose.query.saying import wording
+from whose.query.saying.recap import recap
+from whose.store.journal.remarks import About, Remark
 
 _RENAMINGS = ("renamed", "named")
 

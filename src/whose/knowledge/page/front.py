@@ -17,7 +17,7 @@ from whose.knowledge.sight.registry import Registry
 from whose.ontology.documents import Document
 from whose.ontology.snaps import Subject
 from whose.ontology.values import optional_name
-from whose.store.remarks import About
+from whose.store.journal.remarks import About
 
 if TYPE_CHECKING:
     from whose.knowledge.front.base import KnowledgeBase

@@ -13,7 +13,7 @@ from whose.ontology.foresight import Chance
 from whose.ontology.names import is_made_up, name_key
 from whose.ontology.times import MINUTE, now
 from whose.ontology.values import SURE, Guess
-from whose.query import wording
+from whose.query.saying import wording
 from whose.store import rdf
 from whose.store.store import Store
 

@@ -9,7 +9,7 @@ from whose.ontology.privacy import PrivacyState
 from whose.ontology.snaps import Subject
 from whose.ontology.statements import Role
 from whose.ontology.values import Episode
-from whose.store.remarks import About
+from whose.store.journal.remarks import About
 
 
 @dataclass(frozen=True)

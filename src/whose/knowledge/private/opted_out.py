@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from whose.errors import InputError
 from whose.ontology.privacy import Rule
 from whose.query.english.spelling import squashed
+from whose.store.erasing.tombstones import digest
 from whose.store.store import Store
-from whose.store.tombstones import digest
 
 _WORDS_IN_A_NAME = 4
 

@@ -12,9 +12,9 @@ from whose.ontology.privacy import Photographed, Rule
 from whose.ontology.statements import Alias
 from whose.ontology.values import required_name
 from whose.query.english.words import KIN
-from whose.query.lexicon import Lexicon
+from whose.query.referring.lexicon import Lexicon
 from whose.store import galleries, rdf
-from whose.store.directory import Entity
+from whose.store.record.directory import Entity
 from whose.store.store import Store
 
 _TO_IGNORE_BY: tuple[Album, ...] = ("faces", "outfits")

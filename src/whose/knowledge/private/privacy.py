@@ -13,7 +13,7 @@ from whose.ontology.names import Kind, is_ignored, name_key
 from whose.ontology.privacy import PrivacyRule, PrivacyState, Rule
 from whose.ontology.times import LATEST, duration, now
 from whose.ontology.values import required_name
-from whose.query import privacy, wording
+from whose.query.saying import privacy, wording
 from whose.store.store import Store
 
 _CLOTHES_CLEARED = "ignored-clothes-cleared-on"

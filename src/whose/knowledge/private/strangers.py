@@ -6,8 +6,8 @@ from itertools import chain
 from whose.errors import InputError
 from whose.ontology.statements import Alias, Claim, Mark, Recognition, people_in
 from whose.ontology.times import DAY, duration
-from whose.store import telling
-from whose.store.directory import Entity
+from whose.store.record import telling
+from whose.store.record.directory import Entity
 from whose.store.store import Store
 
 _LONGEST_KEPT = 36_600 * DAY

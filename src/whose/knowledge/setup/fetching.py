@@ -68,7 +68,7 @@ def _fetched(models: Models, role: str, before: Models) -> Model:
                 _bring(role, name, Path(getattr(models, role)), Path(getattr(before, role)))
             loaded = pkgutil.resolve_name(ROLES[role].loader)(getattr(models, role))
             if role == "embedder":
-                from whose.perception.watcher import warm_up
+                from whose.perception.following.watcher import warm_up
 
                 warm_up(loaded)  # It compiles the kernels, which would hold up the first watch.
     except ModelError as error:
@@ -141,7 +141,7 @@ def _own_detector(model: Model, setting: object) -> Model:
 
 
 def _is_a_function(setting: str) -> bool:
-    from whose.perception.own_detector import is_import_path
+    from whose.perception.detecting.own_detector import is_import_path
 
     return is_import_path(setting)
 

@@ -21,18 +21,18 @@ from whose.ontology.seen import Found
 from whose.ontology.snaps import Subject
 from whose.ontology.times import SECOND, Milliseconds
 from whose.ontology.values import optional_name
-from whose.perception.appearance import load_embedder
-from whose.perception.categorising import Categories
-from whose.perception.crowd import find_in_crowd
-from whose.perception.cutouts import Cutout
-from whose.perception.detector import load_detector
-from whose.perception.face_embedders import load_face_embedder
-from whose.perception.faces import main_face
+from whose.perception.detecting.categorising import Categories
+from whose.perception.detecting.detector import load_detector
+from whose.perception.detecting.stills import main_thing
+from whose.perception.faces.choosing import main_face
+from whose.perception.faces.crowd import find_in_crowd
+from whose.perception.faces.embedders import load_face_embedder
+from whose.perception.following.snaps import Crop
 from whose.perception.geometry import Floats, Image, fitted
 from whose.perception.models import Models
-from whose.perception.naming_things import ThingNamer
-from whose.perception.snaps import Crop
-from whose.perception.stills import main_thing
+from whose.perception.naming.things import ThingNamer
+from whose.perception.things.appearance import load_embedder
+from whose.perception.things.cutouts import Cutout
 from whose.store import galleries
 
 T = TypeVar("T")

@@ -13,15 +13,15 @@ from whose.ontology.categories import ROOT, Vocabulary
 from whose.ontology.names import Album, Kind, is_ignored, is_made_up, name_key
 from whose.ontology.privacy import Privacy
 from whose.ontology.times import now
-from whose.perception.appearance import load_embedder
-from whose.perception.doubts import Doubts
-from whose.perception.face_classifier import Verdict, classify
-from whose.perception.face_embedders import FaceEmbedder, load_face_embedder
+from whose.perception.faces.classifier import Verdict, classify
+from whose.perception.faces.embedders import FaceEmbedder, load_face_embedder
 from whose.perception.gallery import Gallery
 from whose.perception.geometry import Floats
-from whose.perception.instances import Instances
 from whose.perception.models import Models
-from whose.perception.outfits import Outfits
+from whose.perception.naming.doubts import Doubts
+from whose.perception.naming.outfits import Outfits
+from whose.perception.things.appearance import load_embedder
+from whose.perception.things.instances import Instances
 from whose.store import galleries
 
 _NEARLY = 1.12

@@ -4,8 +4,8 @@ import zlib
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
-from whose.store import telling
-from whose.store.statements import Entry
+from whose.store.record import telling
+from whose.store.record.statements import Entry
 from whose.store.store import Store
 
 if TYPE_CHECKING:

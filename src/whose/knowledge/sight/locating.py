@@ -11,13 +11,13 @@ from whose.knowledge.sight.surveying import survey
 from whose.ontology.days import local
 from whose.ontology.located import Candidate, Located, Mask, Position, Sought
 from whose.ontology.space import Point
-from whose.perception.appearance import Embedder, load_embedder
-from whose.perception.certainty import sure_within
+from whose.perception.detecting.surveys import Picture, Something, Survey
 from whose.perception.models import Models
-from whose.perception.naming_things import ThingNamer
-from whose.perception.picking import InView, Wanted, pick
-from whose.perception.surveys import Picture, Something, Survey
-from whose.query import wording
+from whose.perception.naming.things import ThingNamer
+from whose.perception.things.appearance import Embedder, load_embedder
+from whose.perception.things.certainty import sure_within
+from whose.perception.things.picking import InView, Wanted, pick
+from whose.query.saying import wording
 
 Spots = Callable[[list[str]], dict[str, Point]]
 """From items' ids to where on the map they were last seen."""

@@ -7,8 +7,8 @@ from whose.adapters.photos import DepthPhoto, Photo, Sent, read_depth, read_phot
 from whose.errors import InputError
 from whose.ontology.times import now
 from whose.perception.attention import Calibration
-from whose.perception.surveys import CAMERAS_AXES, Picture
-from whose.perception.viewpoints import Viewpoint
+from whose.perception.detecting.surveys import CAMERAS_AXES, Picture
+from whose.perception.space.viewpoints import Viewpoint
 
 _MAP = "map"
 

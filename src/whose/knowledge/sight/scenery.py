@@ -9,14 +9,14 @@ from whose.knowledge.sight.known_looks import KnownLooks
 from whose.knowledge.sight.surveying import Surveyor, survey
 from whose.ontology.categories import ROOT
 from whose.ontology.scenes import Scene, Source, Thing
-from whose.perception.appearance import load_embedder
-from whose.perception.detections import PERSON
-from whose.perception.detector import load_detector
+from whose.perception.anatomy.worn import WEARABLE
+from whose.perception.detecting.detections import PERSON
+from whose.perception.detecting.detector import load_detector
+from whose.perception.detecting.surveys import Picture, Something, Survey
 from whose.perception.geometry import GREY, Box, Image
 from whose.perception.models import Models
-from whose.perception.naming_things import ThingNamer
-from whose.perception.surveys import Picture, Something, Survey
-from whose.perception.worn import WEARABLE
+from whose.perception.naming.things import ThingNamer
+from whose.perception.things.appearance import load_embedder
 from whose.store import galleries
 
 _SURELY_WITHIN = 1.1

@@ -11,10 +11,10 @@ from whose.knowledge.sight.pictures import picture_of
 from whose.knowledge.sight.surveying import faces_in, people_in, things_in
 from whose.ontology.categories import Vocabulary
 from whose.ontology.seen import Carried
-from whose.perception.bodies import Body
-from whose.perception.eyes import Eyes
+from whose.perception.anatomy.bodies import Body
+from whose.perception.detecting.eyes import Eyes
+from whose.perception.detecting.stills import carried_in
 from whose.perception.models import Models
-from whose.perception.stills import carried_in
 
 
 def see(photo: Photo, models: Models, known: KnownLooks | None, draw: str | os.PathLike[str] | None) -> list[Carried]:

@@ -10,19 +10,19 @@ from whose.knowledge.sight.known_looks import KnownLooks
 from whose.knowledge.sight.registry import Registry
 from whose.knowledge.watch.live import LiveView
 from whose.ontology.times import now
-from whose.perception.appearance import load_embedder
-from whose.perception.bodies import Body
+from whose.perception.anatomy.bodies import Body
+from whose.perception.anatomy.orientation import orientation_of
 from whose.perception.colours import colours_in
-from whose.perception.eyes import Eyes, Scene
+from whose.perception.detecting.eyes import Eyes, Scene
+from whose.perception.detecting.stills import Find, carried_in, faint_in, others_in
+from whose.perception.detecting.surveys import Picture, Somebody, Something, Survey
+from whose.perception.following.tracks import PersonTrack
 from whose.perception.geometry import Floats, Image
 from whose.perception.models import Models
-from whose.perception.naming_people import PersonNamer
-from whose.perception.naming_things import ThingNamer
-from whose.perception.orientation import orientation_of
-from whose.perception.outfits import clothes_of
-from whose.perception.stills import Find, carried_in, faint_in, others_in
-from whose.perception.surveys import Picture, Somebody, Something, Survey
-from whose.perception.tracks import PersonTrack
+from whose.perception.naming.outfits import clothes_of
+from whose.perception.naming.people import PersonNamer
+from whose.perception.naming.things import ThingNamer
+from whose.perception.things.appearance import load_embedder
 
 T = TypeVar("T")
 

@@ -8,10 +8,10 @@ from whose.ontology.layout import Layout
 from whose.ontology.names import as_words
 from whose.ontology.times import Milliseconds
 from whose.perception.attention import Calibration
-from whose.perception.placing import Vantage
-from whose.perception.sites import closed_places
-from whose.perception.veils import Veil
-from whose.perception.viewpoints import Viewpoint
+from whose.perception.space.placing import Vantage
+from whose.perception.space.sites import closed_places
+from whose.perception.space.veils import Veil
+from whose.perception.space.viewpoints import Viewpoint
 
 _MAP = "map"
 

@@ -7,9 +7,9 @@ from whose.knowledge.sight.known_looks import KnownLooks
 from whose.knowledge.watch.live import Bystander
 from whose.knowledge.watch.news import News
 from whose.ontology.names import is_ignored
-from whose.perception.orientation import orientation_of
-from whose.perception.tracks import PersonTrack
-from whose.perception.watcher import Watcher
+from whose.perception.anatomy.orientation import orientation_of
+from whose.perception.following.tracks import PersonTrack
+from whose.perception.following.watcher import Watcher
 
 
 class Bystanders:

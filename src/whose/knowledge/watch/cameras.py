@@ -15,7 +15,7 @@ from whose.ontology.values import Progress, Sighting
 if TYPE_CHECKING:
     from whose.adapters.sources import Watchable
     from whose.perception.attention import Attended, Calibration, RoomMap
-    from whose.perception.placing import Vantage
+    from whose.perception.space.placing import Vantage
 
 
 @dataclass(frozen=True)

@@ -14,10 +14,10 @@ from whose.knowledge.watch.snapping import Snapping
 from whose.ontology.times import Milliseconds
 from whose.ontology.values import Sighting
 from whose.perception.attention import Attended
-from whose.perception.naming import Namer
-from whose.perception.placing import Vantage
-from whose.perception.tracker import LOST_AFTER
-from whose.perception.watcher import Report, Watcher
+from whose.perception.following.tracker import LOST_AFTER
+from whose.perception.following.watcher import Report, Watcher
+from whose.perception.naming.namer import Namer
+from whose.perception.space.placing import Vantage
 
 _RETRY_SECONDS = 10
 _SPARSE = 2

@@ -8,9 +8,9 @@ from whose.knowledge.sight.known_looks import KnownLooks
 from whose.knowledge.watch.bystanders import Bystanders
 from whose.knowledge.watch.overlays import Overlays
 from whose.ontology.times import Milliseconds
-from whose.perception.naming import Namer
-from whose.perception.tracks import PersonTrack
-from whose.perception.watcher import Watcher
+from whose.perception.following.tracks import PersonTrack
+from whose.perception.following.watcher import Watcher
+from whose.perception.naming.namer import Namer
 
 
 class Screen:

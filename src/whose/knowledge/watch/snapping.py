@@ -8,9 +8,9 @@ from whose.errors import StoreError
 from whose.knowledge.sight.known_looks import KnownLooks
 from whose.knowledge.sight.picture_intake import PictureIntake
 from whose.ontology.snaps import Snap, Subject
-from whose.perception.snaps import Crop, Held, Snapper
-from whose.perception.tracks import PersonTrack, Track
-from whose.perception.watcher import Report, Watcher
+from whose.perception.following.snaps import Crop, Held, Snapper
+from whose.perception.following.tracks import PersonTrack, Track
+from whose.perception.following.watcher import Report, Watcher
 
 
 class Snapping:

@@ -23,12 +23,12 @@ from whose.knowledge.watch.snapping import Snapping
 from whose.knowledge.watch.stopping import Stopping
 from whose.ontology.times import Time, milliseconds
 from whose.ontology.values import Sighting, Watched, optional_name
-from whose.perception.appearance import load_embedder
-from whose.perception.eyes import Eyes
+from whose.perception.detecting.eyes import Eyes
+from whose.perception.following.watcher import FRAMES_A_SECOND, Watcher, warm_up
 from whose.perception.models import Models
-from whose.perception.naming import Namer
-from whose.perception.unclaimed import Unclaimed
-from whose.perception.watcher import FRAMES_A_SECOND, Watcher, warm_up
+from whose.perception.naming.namer import Namer
+from whose.perception.naming.unclaimed import Unclaimed
+from whose.perception.things.appearance import load_embedder
 
 _SENSOR = "camera"
 

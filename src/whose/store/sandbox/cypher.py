@@ -12,8 +12,8 @@ from typing import Any, TypeVar
 import kglite
 
 from whose.errors import InputError
-from whose.store import forecast_graph, parts
-from whose.store.property_graph import CYCLE_EDGE, EDGES, PROPERTIES, Edge, Node, Part, View
+from whose.store.derived import forecast_graph, parts
+from whose.store.derived.property_graph import CYCLE_EDGE, EDGES, PROPERTIES, Edge, Node, Part, View
 from whose.store.sandbox import reach
 from whose.store.sandbox.jobs import Cypher, Result
 from whose.store.snapshots import SnapshotReader

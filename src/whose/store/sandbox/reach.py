@@ -5,8 +5,8 @@ Each answer errs on the safe side.
 
 import re
 
-from whose.store import forecast_graph
-from whose.store.property_graph import CYCLE_EDGE, EPISODE_EDGES, STAY_EDGES
+from whose.store.derived import forecast_graph
+from whose.store.derived.property_graph import CYCLE_EDGE, EPISODE_EDGES, STAY_EDGES
 from whose.store.sandbox.jobs import Cypher, Sparql
 
 _QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`[^`]*`|//[^\n]*|/\*.*?\*/""", re.DOTALL)

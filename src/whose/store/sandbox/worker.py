@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from whose.errors import InputError
-from whose.store import parts
+from whose.store.derived import parts
 from whose.store.sandbox import sparql
 from whose.store.sandbox.jobs import Answer, Job, Sparql
 from whose.store.sandbox.limits import Limits, nothing_opens

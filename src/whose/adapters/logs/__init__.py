@@ -1,0 +1,1 @@
+"""Logs of sightings, as people and programs write them."""

@@ -1,0 +1,1 @@
+"""Microphones, speakers, recordings and a voice."""

@@ -1,0 +1,1 @@
+"""The commands of `whose`, by topic. They parse and print, and hold no logic."""

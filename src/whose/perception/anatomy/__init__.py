@@ -1,0 +1,1 @@
+"""People's bodies, and what is held or worn on them."""

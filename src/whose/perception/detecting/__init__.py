@@ -1,0 +1,1 @@
+"""Finding people and things in one picture."""

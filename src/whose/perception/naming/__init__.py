@@ -1,0 +1,1 @@
+"""From tracks to the names of a home's people and items."""

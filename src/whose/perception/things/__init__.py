@@ -1,0 +1,1 @@
+"""Telling one thing from another by its looks."""

@@ -1,0 +1,1 @@
+"""Graph patterns, and the query languages that they are written in."""

@@ -1,0 +1,1 @@
+"""Talk about what is in view."""

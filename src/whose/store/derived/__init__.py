@@ -1,0 +1,1 @@
+"""What follows from the record, in the forms that queries read."""

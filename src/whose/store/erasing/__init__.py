@@ -1,0 +1,1 @@
+"""Removing people and items, so that they stay removed."""

@@ -1,0 +1,1 @@
+"""What happened rather than what is known: sentences, goals and changes."""

@@ -1,0 +1,1 @@
+"""What was seen, said and done. All beliefs are derived from it."""

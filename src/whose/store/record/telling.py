@@ -1,0 +1,102 @@
+"""Adding a statement to the record, and taking one back."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+
+from whose.ontology.names import Kind
+from whose.ontology.statements import Claim, Correction, Mark, Placing, Recognition, Said
+from whose.ontology.stays import Subject
+from whose.ontology.times import now
+from whose.store import rdf
+from whose.store.derived.backlog import EVERYTHING
+from whose.store.folder import check_room
+from whose.store.record.directory import Entity
+from whose.store.record.statements import Entry
+from whose.store.record.stays import mark_of
+from whose.store.store import Store
+
+_ROOM_TO_SAVE = 1_000_000
+"""Bytes. With less, a statement might be made and yet be reported as failed."""
+
+
+def tell(store: Store, said: Said, new: Sequence[Entity] = ()) -> Entry:
+    """`new` are the people or items that it is the first to name."""
+    entries = store.statements.entries
+    entry = Entry(entries[-1].number + 1 if entries else 1, now(), said)
+    _commit(store, [*entries, entry], said, [*new, *_merging(store, said, merged=True)])
+    return entry
+
+
+def take_back(store: Store, entry: Entry) -> None:
+    entries = [each for each in store.statements.entries if each != entry]
+    _commit(store, entries, entry.said, _merging(store, entry.said, merged=False))
+    store.recover()
+    if isinstance(entry.said, Correction) and entry.said.merges:
+        # The meetings since the merge went to the other, so the time of somebody unnamed starts again.
+        store.unnamed.meet(filter(None, [entry.said.person]))
+    elif isinstance(entry.said, Correction) and entry.said.splits:
+        remove_if_unused(store, "item", entry.said.to_item or "")
+    elif isinstance(entry.said, Mark) and entry.said.introduces:
+        remove_if_unused(store, "person", entry.said.person)
+
+
+def remove_if_unused(store: Store, kind: Kind, entity_id: str) -> None:
+    """What only the statement named goes with it, unless it has since been seen, enrolled or spoken of."""
+    from whose.store import galleries  # NumPy is slow to load.
+
+    entity, as_json = store.directory.own(kind, entity_id), json.dumps(entity_id, ensure_ascii=False)
+    if (
+        not entity
+        or galleries.has(store.folder, kind, entity_id)
+        or any(as_json in entry.says for entry in store.statements.entries)
+    ):
+        return
+    if not store.graph.select(f"SELECT ?it {{ ?it whose:person|sosa:hasFeatureOfInterest {entity.node} }} LIMIT 1"):
+        change = rdf.Change()
+        if kind == "item":
+            store.look_alikes.erase([entity_id])
+            store.beliefs.remove(entity_id, change)
+        store.directory.write([], change, removed=[entity])
+
+
+def _merging(store: Store, said: Said, *, merged: bool) -> list[Entity]:
+    if not (isinstance(said, Correction) and said.merges):
+        return []
+    kind: Kind = "person" if said.person else "item"
+    entity = store.directory.own(kind, said.person or said.item or "")
+    assert entity
+    if merged:
+        return [replace(entity, merged_into=said.to_person or said.to_item)]
+    return [replace(entity, merged_into=None, is_kept_apart=entity.is_kept_apart or isinstance(said, Recognition))]
+
+
+def _items_concerned(store: Store, said: Correction) -> list[str]:
+    if isinstance(said, Recognition) and said not in store.statements.corrections:
+        # The robot may add several a day, so these must not have the whole record read.
+        rows = store.graph.select(f"SELECT ?item {{ ?item whose:seenWith {rdf.node('person', said.person or '')} }}")
+        return [rdf.id_of(item) for (item,) in rows]
+    return [said.item] if said.item else sorted(store.record.items_holding("person", [said.person or ""]))
+
+
+def _commit(store: Store, entries: list[Entry], said: Said, entities: list[Entity]) -> None:
+    check_room(store.folder, spare=_ROOM_TO_SAVE)
+    change, backlog = store.statements.replacement(entries), store.backlog
+    if isinstance(said, Claim | Placing):
+        backlog.unlearned.mark([store.directory.id_for("item", said.item)], change)
+    elif isinstance(said, Mark) or (isinstance(said, Correction) and said.merges):
+        backlog.changed_days.mark([EVERYTHING], change)
+    if isinstance(said, Correction):
+        # Its sightings are with its item, or wherever corrections have moved sightings to.
+        items = _items_concerned(store, said)
+        moved_to = [each.to_item for each in store.statements.corrections if each.to_item]
+        backlog.unfiled.mark([*items, *moved_to], change)
+        if not (said.person and said.item):
+            subject = Subject("item", said.item) if said.item else Subject("person", said.person or "")
+            backlog.uncut.mark(map(mark_of, store.record.stays.sources(subject)), change)
+    for entity in entities:
+        if entity.kind == "item" and entity.merged_into:
+            store.beliefs.remove(entity.id, change)
+    store.directory.write(entities, change)
+    store.statements.remember(entries)
+    store.graph.save()

@@ -1,0 +1,114 @@
+"""Reading the record for the reasoning."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from whose.ontology.days import WEEK, Span
+from whose.ontology.statements import NOBODY
+from whose.ontology.times import Milliseconds
+from whose.ontology.values import Use
+from whose.store import rdf
+from whose.store.derived import parts
+from whose.store.graph import Graph
+from whose.store.record import locations
+from whose.store.record.episode_nodes import Filed
+
+_WEEKS_HELD = 16
+
+
+class Uses:
+    """Items' episodes by week. The newest weeks that were read stay in memory, and follow each write."""
+
+    def __init__(self, graph: Graph, touches: parts.Touches) -> None:
+        self._graph, self._touches = graph, touches
+        self._weeks: dict[str, set[int]] = {}
+        self._uses: dict[str, dict[int, list[Use]]] = defaultdict(dict)
+        self._categories: dict[str, list[str]] = {}
+
+    def newest(self, item: str, weeks: int, until: Milliseconds | None = None) -> list[Use]:
+        """Those of the item's newest weeks with any, oldest first. With `until`, as they stood then."""
+        found: set[Use] = set()
+        for week in sorted(self._weeks_of(item), reverse=True):
+            if not weeks:
+                break
+            if until is None:
+                uses = self._in_week(item, week)
+            else:
+                uses = self._in_week(item, week) if week <= until // WEEK else []
+                uses = [u if u.end <= until else u._replace(end=until, location=None) for u in uses if u.start <= until]
+            found.update(uses)
+            weeks -= bool(uses)
+        return sorted(found, key=lambda use: (use.start, use.person))
+
+    def within(self, item: str, span: Span) -> set[Use]:
+        since, until = span
+        weeks = (week for week in self._weeks_of(item) if since // WEEK <= week <= until // WEEK)
+        return {use for week in weeks for use in self._in_week(item, week) if use.start <= until and use.end >= since}
+
+    def categories(self, item: str) -> list[str]:
+        """Those that any episode names. This reads the whole history, so it is kept until one is named again."""
+        if item not in self._categories:
+            about = f"sosa:hasFeatureOfInterest {rdf.node('item', item)}"
+            rows = self._graph.select(f"SELECT DISTINCT ?word {{ [] {about} ; whose:seenAs ?word ; whose:person [] }}")
+            self._categories[item] = [word for (word,) in rows]
+        return self._categories[item]
+
+    def filed_in(self, item: str, week: int) -> list[Use]:
+        """With those that were withdrawn."""
+        held = self._uses[item]
+        if (uses := held.get(week)) is None:
+            uses = held[week] = list(self._read(item, week))
+            if len(held) > _WEEKS_HELD:
+                del held[min(held)]
+        return uses
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """For a block that calls `replace` and then changes the graph to match. If it fails, all is read afresh."""
+        try:
+            yield
+        except BaseException:
+            self._weeks.clear()
+            self._uses.clear()
+            self._categories.clear()
+            raise
+
+    def replace(self, old: Iterable[Filed], new: Filed) -> None:
+        gone, held = [each.as_use() for each in old], self._uses[new.item]
+        for start in {new.episode.start, *(use.start for use in gone)}:
+            self._touches.add(parts.episodes(new.item, start // WEEK))
+        if new.as_use().category:
+            self._categories.pop(new.item, None)
+        for week in new.weeks:
+            if week in held:
+                held[week] = [*(use for use in held[week] if use not in gone), new.as_use()]
+            if new.item in self._weeks and new.person != NOBODY:
+                self._weeks[new.item].add(week)
+
+    def expire(self, item: str) -> None:
+        self._touches.add(parts.episodes(item))
+        self._weeks.pop(item, None)
+        self._uses.pop(item, None)
+        self._categories.pop(item, None)
+
+    def _weeks_of(self, item: str) -> set[int]:
+        if item not in self._weeks:
+            rows = self._graph.select(f"SELECT ?week {{ {rdf.node('item', item)} whose:hasWeek ?week }}")
+            self._weeks[item] = {int(iri.rpartition("/")[2]) for (iri,) in rows}
+        return self._weeks[item]
+
+    def _in_week(self, item: str, week: int) -> list[Use]:
+        return [use for use in self.filed_in(item, week) if use.person != NOBODY]
+
+    def _read(self, item: str, week: int) -> Iterator[Use]:
+        for iri, end, relation, place, placed, category, location in self._graph.select(
+            f"""SELECT ?episode ?end ?relation ?place ?placed ?category ?location {{
+                ?episode whose:week {rdf.node("week", item, week)} ; prov:endedAtTime ?end ; whose:relation ?relation
+                OPTIONAL {{ ?episode whose:place ?place }} OPTIONAL {{ ?episode whose:placedAt ?placed }}
+                OPTIONAL {{ ?episode whose:seenAs ?category }} OPTIONAL {{ ?episode whose:location ?location }} }}"""
+        ):
+            _, person, start = rdf.path_of(iri)
+            ended = rdf.read_date_time(end)
+            where = (rdf.read_date_time(placed) if placed else ended, rdf.id_of(place)) if place else None
+            yield Use(int(start), ended, person, relation, where, category or "", locations.from_text(location))

@@ -1,6 +1,7 @@
 """As a new user has it: outside the checkout, with the libraries of the core or of one extra and no others."""
 
 import ast
+import json
 import re
 import shutil
 import subprocess
@@ -15,7 +16,7 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from whose.ontology.installing import EXTRAS, is_installed, missing_extra
+from whose.ontology.installing import EXTRAS, how_to_install, is_installed, missing_extra
 
 from support import ROOT, run
 
@@ -147,6 +148,14 @@ def test_a_wheel_is_named_as_it_was_installed(installed_whose):
     program = "from whose.ontology.installing import how_to_install as how; print(how('trees'))"
     advice = run("-c", program, program=installed_whose.with_name("python")).stdout
     assert re.search(r"pip install 'whose\[trees\] @ file://\S+\.whl'", advice)
+
+
+def test_what_uv_installed_is_added_to_by_uv(tmp_path, monkeypatch):
+    (notes := tmp_path / "whose-0.1.0.dist-info").mkdir()
+    (notes / "INSTALLER").write_text("uv")
+    (notes / "direct_url.json").write_text(json.dumps({"url": ROOT.as_uri(), "dir_info": {}}))
+    monkeypatch.syspath_prepend(tmp_path)
+    assert how_to_install("trees").startswith(f"run: uv pip install --python {sys.executable} 'whose[trees] @ file:")
 
 
 def test_a_missing_system_library_names_its_package():

@@ -65,17 +65,21 @@ def how_to_install(extra: str) -> str:
         needed = "or later" if sys.version_info.minor < pythons[0] else f"to 3.{pythons[-1]}"
         return f"it needs Python 3.{pythons[0]} {needed}. With that, {in_a_clone}"
     requirement = _as_installed(extra)
-    return f"run: {shlex.join([sys.executable, '-m', 'pip', 'install', *requirement])}" if requirement else in_a_clone
+    return f"run: {shlex.join([*_installer(), *requirement])}" if requirement else in_a_clone
+
+
+def _installer() -> list[str]:
+    """An environment that uv made has no pip."""
+    if _noted("INSTALLER") == "uv":
+        return ["uv", "pip", "install", "--python", sys.executable]
+    return [sys.executable, "-m", "pip", "install"]
 
 
 def _as_installed(extra: str) -> list[str] | None:
-    """Pip notes where a package came from (PEP 610). None if it has not, or that is gone."""
-    from importlib import metadata
+    """An installer notes where a package came from (PEP 610). None if it has not, or that is gone."""
     from urllib.parse import unquote, urlsplit
 
-    try:
-        origin = json.loads(metadata.distribution("whose").read_text("direct_url.json") or "")
-    except (metadata.PackageNotFoundError, ValueError):
+    if not (origin := json.loads(_noted("direct_url.json") or "{}")):
         return None
     url = urlsplit(origin["url"])
     if url.scheme == "file" and not os.path.lexists(unquote(url.path)):
@@ -87,3 +91,10 @@ def _as_installed(extra: str) -> list[str] | None:
         repository = origin["url"].replace("file:///", "file://localhost/")
         return [f"whose[{extra}] @ {vcs['vcs']}+{repository}@{vcs['commit_id']}"]
     return [f"whose[{extra}] @ {origin['url']}"]
+
+
+def _noted(file: str) -> str:
+    from importlib import metadata
+
+    installed = next(iter(metadata.distributions(name="whose")), None)
+    return ((installed and installed.read_text(file)) or "").strip()

@@ -9,6 +9,7 @@ import soxr
 from numpy.typing import NDArray
 
 from whose.errors import InputError, ModelError
+from whose.ontology.installing import how_to_install_packages
 
 _BLOCKS_A_SECOND = 10
 
@@ -48,7 +49,6 @@ def _driver() -> Any:
     try:
         import sounddevice
     except OSError as error:
-        raise ModelError(
-            f"the microphone and speaker need PortAudio ({error}); on Debian and Ubuntu: apt install libportaudio2"
-        ) from error
+        advice = how_to_install_packages(["libportaudio2"])
+        raise ModelError(f"the microphone and speaker need PortAudio ({error}); {advice}") from error
     return sounddevice

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from commands import command as run_here
 from support import ROOT, run, run_json
 
 EXAMPLE = ROOT / "examples/sightings.csv"
@@ -82,6 +83,20 @@ def test_standard_input_and_the_variable(tmp_path, monkeypatch):
     assert run_json("ingest", input=EXAMPLE.read_text())["sightings"] == 21
     assert run_json("ingest", "-", input=EXAMPLE.read_text())["sightings"] == 0
     assert run("--db", tmp_path / "elsewhere", "owners").returncode == 1
+
+
+def test_help_lists_the_commands_by_topic_and_cuts_no_sentence_short():
+    said = run_here("help").stdout
+    assert re.search(r"Privacy:\n  pause +Stop watching", said)
+    assert "...\n" not in said.partition("Options:")[2]
+    assert "Example: whose models fetch" in run_here("help", "models", "fetch").stdout
+
+
+@pytest.mark.parametrize("address", ["localhost:8642", "127.0.0.1:8642"])
+def test_an_address_without_its_scheme_does_not_become_a_folder(address, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert "begin it with http://" in run_here("--db", address, "ingest", EXAMPLE).stderr
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_parse_prints_a_line_for_each_line():

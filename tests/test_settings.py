@@ -145,6 +145,8 @@ def test_what_belongs_to_the_files_home_is_not_given_to_another(write, tmp_path)
         (f"[service]\nport = '{SECRET}'", r"cannot use service\.port"),
         (f"[[cameras]]\nsource = ['rtsp://a:{SECRET}@b']", r"line 2: cannot use cameras\.source"),
         ("a = " + "[" * 5000, "not TOML"),
+        ('home.db = "a\\u0000b"', "line 1: cannot use home.db .* no null character"),
+        ('home.db = "localhost:8642"', "begin it with http://"),
         ("#" * (MOST_BYTES + 1), "larger than 32 kB"),
     ],
     ids=lambda value: value[:30],
@@ -241,7 +243,7 @@ def test_a_commands_own_parameter_may_be_called_like_a_shared_option():
     def own(settings):
         click.echo(f"{settings} {terminal.settings().file}")
 
-    (group := terminal.Commands()).add_command(own)
+    (group := terminal.Commands(topics={})).add_command(own)
     assert CliRunner().invoke(group, ["own", "--set", "a=1"]).output == "a=1 None\n"
 
 

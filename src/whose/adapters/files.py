@@ -1,4 +1,4 @@
-"""Users' files for exports and backups."""
+"""Reading and writing the files that users name."""
 
 import json
 import os
@@ -9,6 +9,7 @@ from typing import IO
 
 from whose.errors import InputError
 from whose.ontology.documents import Document
+from whose.ontology.names import visible
 from whose.store.folder import committed, is_a_store
 
 
@@ -29,6 +30,14 @@ def save(document: Document, to: str | os.PathLike[str] | IO[bytes]) -> None:
 def text_of(path: str | os.PathLike[str]) -> str:
     with opened(path) as file:
         return decoded(file.read(), path)
+
+
+def short_text_of(path: str | os.PathLike[str], most_bytes: int, advice: str) -> str:
+    """Of a file that is written by hand, without its invisible marks. A larger one was named by mistake."""
+    with opened(path) as file:
+        if len(content := file.read(most_bytes + 1)) > most_bytes:
+            raise InputError(f"{path} is larger than {most_bytes // 1000:,} kB; {advice}")
+    return visible(decoded(content, path)).replace("\xa0", " ")  # As pasted from a web page.
 
 
 def decoded(content: bytes, source: object) -> str:

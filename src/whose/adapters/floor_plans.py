@@ -8,17 +8,17 @@ import msgspec
 
 from whose.adapters import files
 from whose.errors import InputError
-from whose.ontology.names import visible
 
 _FORM = "write it like `hall: kitchen, living room`"
+_LARGEST_FILE = 4_000_000
 _COMMENT = re.compile(r"(?:^|\s)#(?!\d).*")
 _COLON = re.compile("[:\uff1a]")
 _SEPARATOR = re.compile("[,;\t\uff0c\u3001]")
-_WRAPPING = " \t\xa0\"'[]\u201c\u201d\u2018\u2019"
+_WRAPPING = " \t\"'[]\u201c\u201d\u2018\u2019"
 
 
 def read(path: str | os.PathLike[str]) -> dict[str, list[str]]:
-    text = visible(files.text_of(path))
+    text = files.short_text_of(path, _LARGEST_FILE, _FORM)
     doors = _in_json(text, path) if text.lstrip().startswith("{") else _in_lines(text, path)
     if not doors:
         raise InputError(f"{path} names no room; {_FORM}")

@@ -13,7 +13,6 @@ from PIL import Image
 from whose.adapters import files
 from whose.errors import InputError
 from whose.ontology.layout import OccupancyMap
-from whose.ontology.names import visible
 from whose.ontology.occupancy import check_size
 from whose.ontology.space import Pose
 
@@ -45,13 +44,9 @@ def read(path: str | os.PathLike[str]) -> OccupancyMap:
 
 
 def _description(path: str | os.PathLike[str]) -> _Description:
-    with files.opened(path) as file:
-        content = file.read(_LARGEST_FILE + 1)
     advice = "give the YAML file that ROS's map saver wrote, with image, resolution and origin"
-    if len(content) > _LARGEST_FILE:
-        raise InputError(f"{path} is too large to describe a map; {advice}")
+    text = files.short_text_of(path, _LARGEST_FILE, advice).rstrip("\x1a").expandtabs()
     try:
-        text = visible(files.decoded(content, path)).replace("\xa0", " ").rstrip("\x1a").expandtabs()
         if isinstance(fields := yaml.safe_load(text), dict):
             fields["mode"] = str(fields.get("mode") or "trinary").lower()
         described = msgspec.convert(fields, _Description, strict=False)

@@ -9,7 +9,6 @@ from whose.adapters import files
 from whose.adapters.floor_plans import typed_lines
 from whose.errors import InputError
 from whose.ontology.layout import Outline
-from whose.ontology.names import visible
 
 _FORM = "write a room like `kitchen: (0, 0) (4, 3)`, and furniture like `table: (1, 1) (2, 1.8) height 0.75`"
 _LARGEST_FILE = 4_000_000
@@ -29,10 +28,7 @@ class _Written(msgspec.Struct, forbid_unknown_fields=True):
 
 
 def read(path: str | os.PathLike[str]) -> list[Outline]:
-    with files.opened(path) as file:
-        if len(content := file.read(_LARGEST_FILE + 1)) > _LARGEST_FILE:
-            raise InputError(f"{path} is over {_LARGEST_FILE // 10**6} MB, so it is no list of outlines; {_FORM}")
-    text = visible(files.decoded(content, path))
+    text = files.short_text_of(path, _LARGEST_FILE, _FORM)
     if not (outlines := _in_json(text, path) if text.lstrip().startswith(("[", "{")) else _in_lines(text, path)):
         raise InputError(f"{path} has no outline; {_FORM}")
     return outlines

@@ -11,7 +11,6 @@ import msgspec
 
 from whose.adapters import files
 from whose.errors import InputError
-from whose.ontology.names import visible
 from whose.perception.models import VARIABLES
 
 if sys.version_info >= (3, 11):
@@ -21,7 +20,7 @@ else:
 
 MOST_BYTES = 32_000
 
-_Text = Annotated[str, msgspec.Meta(min_length=1)]
+_Text = Annotated[str, msgspec.Meta(min_length=1, pattern=r"^[^\0]*$")]
 _Three = tuple[float, float, float]
 _Four = tuple[float, float, float, float]
 _Keys = tuple[str | int, ...]
@@ -107,10 +106,7 @@ KEYS: dict[str, tuple[str, ...]] = {
 
 def read(path: Path) -> dict[str, Any]:
     """The sections that set anything, as in `Written`."""
-    with files.opened(path) as file:
-        if len(content := file.read(MOST_BYTES + 1)) > MOST_BYTES:
-            raise InputError(f"{path} is larger than {MOST_BYTES // 1000} kB; check that it is the settings file")
-    text = visible(files.decoded(content, path)).replace("\xa0", " ")  # As pasted from a web page.
+    text = files.short_text_of(path, MOST_BYTES, "check that it is the settings file")
     try:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
@@ -167,6 +163,7 @@ def _explained(error: msgspec.ValidationError) -> tuple[_Keys, str]:
     names = [each for each in keys if isinstance(each, str)]
     if len(keys) == 1 and cause.startswith("Expected") and "..." not in where:
         return keys, f"{names[0]} is a section; begin it with the line {_header(names[0])}"
+    cause = re.sub("matching regex .*", "with no null character", cause)
     cause = cause.replace(" | null", "").replace("`str`", "text in quotes").replace("Object missing", "it lacks the")
     return keys, f"cannot use {'.'.join(names)} ({cause[0].lower()}{cause[1:]}); correct it"
 

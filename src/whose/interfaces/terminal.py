@@ -5,7 +5,7 @@ import gc
 import logging
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from importlib import import_module
 from typing import Any, cast
@@ -20,7 +20,17 @@ from whose.ontology.values import Progress
 COMPLETING = "_WHOSE_COMPLETE"
 """The variable by which a shell asks for completions."""
 
-request_key = click.option("--request", metavar="KEY", help="A key of your choice. A retry with it does nothing again.")
+FILE = click.Path(exists=True, dir_okay=False)
+FILE_OR_PIPE = click.Path(exists=True, dir_okay=False, allow_dash=True)
+
+speaker_option = click.option("--as", "speaker", metavar="NAME", help="Who is speaking.")
+kind_option = click.option(
+    "--kind", type=click.Choice(["person", "item"]), help="Needed if a person and an item have the name."
+)
+yes_option = click.option("--yes", "-y", is_flag=True, help="At a terminal, do not ask first.")
+request_option = click.option(
+    "--request", metavar="KEY", help="A key of your choice. A retry with it does nothing again."
+)
 
 
 def _remember(context: click.Context, option: click.Parameter, value: object) -> None:
@@ -49,15 +59,22 @@ def _share_options(command: click.Command) -> None:
         _share_options(each)
 
 
+def _commands_in(module: str) -> Iterable[click.Command]:
+    group: click.Group = import_module(f"whose.interfaces.commands.{module}").commands
+    return group.commands.values()
+
+
 class Commands(click.Group):
     """Takes the shared options before or after the command's name.
 
-    `more` are modules with a group `commands`, which it takes over. They are loaded in turn, and only as needed.
+    `topics` are the headings of its help, each with the modules whose group `commands` it takes over.
+    Those are loaded in turn, and only as needed.
     """
 
-    def __init__(self, *arguments: Any, more: Iterable[str] = (), **options: Any) -> None:
+    def __init__(self, *arguments: Any, topics: Mapping[str, Sequence[str]], **options: Any) -> None:
         super().__init__(*arguments, **options)
-        self._more = list(more)
+        self._topics = topics
+        self._unloaded = [module for modules in topics.values() for module in modules]
         self.params += _SHARED_OPTIONS
 
     def add_command(self, cmd: click.Command, name: str | None = None) -> None:
@@ -73,9 +90,19 @@ class Commands(click.Group):
         return super().list_commands(ctx)
 
     def load(self, until: str | None = None) -> None:
-        while self._more and until not in self.commands:
-            for command in import_module(self._more.pop(0)).commands.commands.values():
+        while self._unloaded and until not in self.commands:
+            for command in _commands_in(self._unloaded.pop(0)):
                 self.add_command(command)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """`whose help ask` is what many try first."""
+        return super().parse_args(ctx, [*args[1:], "--help"] if args[:1] == ["help"] else args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for topic, modules in self._topics.items():
+            commands = (command for module in modules for command in _commands_in(module))
+            with formatter.section(topic):
+                formatter.write_dl([(f"{each.name:13}", each.get_short_help_str(200)) for each in commands])
 
     def main(self, *arguments: Any, **options: Any) -> Any:
         if os.environ.get(COMPLETING):
@@ -110,10 +137,6 @@ def settings(context: click.Context | None = None) -> Settings:
     return cast(Settings, meta["whose.loaded"])
 
 
-def has_chosen_a_home() -> bool:
-    return settings().names_a_home
-
-
 def chosen_home() -> str:
     """A folder, or a service's address."""
     return settings().db
@@ -128,8 +151,14 @@ def shared_knowledge_base(*, create: bool = False) -> Iterator[KnowledgeBase]:
     """For a command that runs long: other programs work through it meanwhile."""
     from whose import Service
 
-    with knowledge_base(create=create) as kb, nullcontext() if "://" in chosen_home() else Service(kb):
+    with knowledge_base(create=create) as kb, Service(kb) if settings().folder else nullcontext():
         yield kb
+
+
+def confirm(question: str, yes: bool) -> None:
+    """A script is not asked."""
+    if sys.stdin.isatty() and not yes:
+        click.confirm(question, abort=True, err=True)
 
 
 def show(value: Any, as_text: Callable[[Any], str]) -> None:

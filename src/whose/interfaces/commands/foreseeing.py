@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from whose.interfaces.display import table
-from whose.interfaces.terminal import knowledge_base, show
+from whose.interfaces.terminal import kind_option, knowledge_base, show
 
 if TYPE_CHECKING:
     from whose.ontology.foresight import Forecast, Routine, Suggestion
@@ -19,7 +19,7 @@ _at = click.option("--at", metavar="TIME", help="At this time, from what was kno
 @commands.command()
 @click.argument("name")
 @_at
-@click.option("--kind", type=click.Choice(["item", "person"]), help="Which, if an item and a person have the name.")
+@kind_option
 def whereabouts(name: str, **options: Any) -> None:
     """Say where an item or a person was last seen, and rank the places where they may be.
 

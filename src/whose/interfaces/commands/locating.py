@@ -4,18 +4,16 @@ import click
 
 import whose
 from whose.interfaces import display
-from whose.interfaces.terminal import knowledge_base, show
+from whose.interfaces.terminal import FILE, knowledge_base, show
 from whose.knowledge.extras import needing_vision
-
-_FILE = click.Path(exists=True, dir_okay=False)
 
 commands = click.Group()
 
 
 @commands.command()
 @click.argument("item")
-@click.argument("photo", required=False, type=_FILE)
-@click.option("--depth", type=_FILE, help="The photo's depth, as a 16-bit PNG in millimetres.")
+@click.argument("photo", required=False, type=FILE)
+@click.option("--depth", type=FILE, help="The photo's depth, as a 16-bit PNG in millimetres.")
 @click.option("--focal-length", type=float, help="The camera's, in pixels. It goes with --depth.")
 @click.option("--mask", metavar="FILE.png", help="Save the item's pixels, white on black.")
 def locate(item: str, photo: str | None, depth: str | None, focal_length: float | None, mask: str | None) -> None:
@@ -36,7 +34,7 @@ def locate(item: str, photo: str | None, depth: str | None, focal_length: float 
 @commands.command()
 @click.option("--person", type=(float,) * 3, required=True, metavar="X Y HEADING", help="In metres and radians.")
 @click.option("--robot", type=(float,) * 2, required=True, metavar="X Y", help="Where it is now.")
-@click.option("--map", type=_FILE, metavar="FILE.yaml", help="A ROS map to use, and no knowledge base.")
+@click.option("--map", type=FILE, metavar="FILE.yaml", help="A ROS map to use, and no knowledge base.")
 @click.option("--radius", type=float, help="The robot's, in metres, with --map. By default 0.3.")
 def best_view(
     person: tuple[float, float, float], robot: tuple[float, float], map: str | None, radius: float | None

@@ -1,6 +1,5 @@
 """The commands that tell the robot something, or take it back."""
 
-import sys
 from collections.abc import Callable
 from datetime import timedelta
 from typing import Any, TypeVar
@@ -8,7 +7,7 @@ from typing import Any, TypeVar
 import click
 
 from whose.interfaces import display
-from whose.interfaces.terminal import knowledge_base, show
+from whose.interfaces.terminal import confirm, kind_option, knowledge_base, show, yes_option
 from whose.ontology.names import KINDS
 from whose.ontology.statements import ROLES
 
@@ -16,9 +15,6 @@ _Function = TypeVar("_Function", bound=Callable[..., None])
 
 commands = click.Group()
 
-_kind = click.option(
-    "--kind", type=click.Choice(["person", "item"]), help="Needed if a person and an item have the name."
-)
 _at = click.option(
     "--at", metavar="TIME", help="The episode at this time, or those of this day. By default the latest."
 )
@@ -119,7 +115,7 @@ def split(**correction: Any) -> None:
 @commands.command()
 @click.argument("name")
 @click.argument("into")
-@_kind
+@kind_option
 def merge(**correction: Any) -> None:
     """Say that two people, or two items, are one.
 
@@ -166,21 +162,20 @@ def undo(number: int | None) -> None:
 
 @commands.command()
 @click.argument("name")
-@_kind
-@click.option("--yes", "-y", is_flag=True, help="At a terminal, do not ask first.")
+@kind_option
+@yes_option
 def forget(name: str, kind: Any, yes: bool) -> None:
     """Erase a person or an item for good, also from the files on disk.
 
     Example: whose forget guest-1
     """
-    if sys.stdin.isatty() and not yes:
-        click.confirm(f"Erase all that is known of {name}? It cannot be undone.", abort=True, err=True)
+    confirm(f"Erase all that is known of {name}? It cannot be undone.", yes)
     with knowledge_base() as kb:
         kb.forget(name, kind=kind)
     show({"forgotten": name}, lambda _: f"Forgot {name}.")
 
 
-@commands.command("keep-unnamed")
+@commands.command()
 @click.argument("length", required=False)
 def keep_unnamed(length: str | None) -> None:
     """Show or set how long somebody whom nobody has named is kept after they were last met: a length, or forever.

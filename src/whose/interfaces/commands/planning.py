@@ -8,27 +8,34 @@ import click
 import whose
 from whose.adapters import files
 from whose.interfaces import display
-from whose.interfaces.terminal import knowledge_base, request_key, shared_knowledge_base, show
+from whose.interfaces.terminal import (
+    FILE,
+    FILE_OR_PIPE,
+    knowledge_base,
+    request_option,
+    shared_knowledge_base,
+    show,
+    speaker_option,
+)
 from whose.knowledge.extras import needing_mcp
 from whose.ontology.values import Outcome, Planner
 
 commands = click.Group()
 
-_FILE = click.Path(exists=True, dir_okay=False)
 _robot = click.option("--robot", required=True, metavar="NAME", help="The robot's own name.")
 
 
 @commands.command()
 @click.argument("text", nargs=-1)
-@click.option("--as", "speaker", metavar="NAME", help="Who is speaking.")
+@speaker_option
 @click.option("--goal", type=int, metavar="ID", help="Plan what is left of an earlier command, in the place of TEXT.")
 @click.option("--out", metavar="FOLDER", help="Write domain.pddl, problem.pddl and names.json here.")
 @click.option("--from", "start", metavar="PLACE", help="Where the robot is.")
 @click.option("--planner", type=click.Choice(get_args(Planner)), help="Solve it with this one.")
 @click.option("--timeout", type=float, default=30, show_default=True, help="The planner's seconds.")
-@click.option("--domain", type=_FILE, help="A PDDL domain of your own.")
-@click.option("--mapping", type=_FILE, help="What our types and predicates are in that.")
-@request_key
+@click.option("--domain", type=FILE, help="A PDDL domain of your own.")
+@click.option("--mapping", type=FILE, help="What our types and predicates are in that.")
+@request_option
 def plan(text: tuple[str, ...], **options: Any) -> None:
     """Turn a command into a PDDL domain and problem, and with a planner into steps.
 
@@ -41,7 +48,7 @@ def plan(text: tuple[str, ...], **options: Any) -> None:
 
 @commands.command()
 @click.argument("folder", type=click.Path(exists=True, file_okay=False))
-@click.argument("file", default="-", type=click.Path(exists=True, dir_okay=False, allow_dash=True))
+@click.argument("file", default="-", type=FILE_OR_PIPE)
 def steps(folder: str, file: str) -> None:
     """Read a planner's solution to the problem in FOLDER, with the home's names. With no file, from standard input.
 
@@ -54,7 +61,7 @@ def steps(folder: str, file: str) -> None:
 
 
 @commands.command()
-@click.argument("file", required=False, type=_FILE)
+@click.argument("file", required=False, type=FILE)
 @click.option("--clear", is_flag=True, help="Go back to having no floor plan.")
 def rooms(file: str | None, clear: bool) -> None:
     """Show the floor plan, or set it from a file with lines like `hall: kitchen, study`.
@@ -68,8 +75,8 @@ def rooms(file: str | None, clear: bool) -> None:
 
 
 @commands.command()
-@click.argument("outlines", required=False, type=_FILE)
-@click.option("--map", type=_FILE, help="The YAML file of an occupancy map in ROS's format.")
+@click.argument("outlines", required=False, type=FILE)
+@click.option("--map", type=FILE, help="The YAML file of an occupancy map in ROS's format.")
 @click.option("--radius", type=float, metavar="METRES", help="The robot's.")
 @click.option("--reach", type=float, metavar="METRES", help="How far from its middle the robot can grasp.")
 @click.option("--clear", is_flag=True, help="Go back to having no outlines and no map.")
@@ -116,7 +123,7 @@ def claim(goal: int | None, robot: str) -> None:
 @_robot
 @click.option("--place", help="Where it happened.")
 @click.option("--person", help="For not-mine: who said so, if not the one that the item was for.")
-@request_key
+@request_option
 def report(**what: Any) -> None:
     """Say what has happened to a claimed goal.
 

@@ -1,13 +1,12 @@
 """The commands that say when, where and whom not to watch."""
 
-import sys
 from operator import attrgetter
 from typing import Any
 
 import click
 
 from whose.interfaces import display
-from whose.interfaces.terminal import knowledge_base, show
+from whose.interfaces.terminal import FILE, confirm, knowledge_base, show, yes_option
 
 commands = click.Group()
 
@@ -37,7 +36,7 @@ def resume(place: str | None) -> None:
         show(kb.resume(place=place), attrgetter("say"))
 
 
-@commands.command("keep-private")
+@commands.command()
 @click.argument("place", required=False)
 @click.option("--hours", help="Only between these local times: 22:00-07:00, or 10pm-7am.")
 @click.option("--days", help="Only on these days: mon-fri, sat,sun or weekends.")
@@ -71,22 +70,21 @@ def lift(number: int) -> None:
         show(kb.lift(number), lambda rule: f"Lifted: {rule.say}")
 
 
-@commands.command("opt-out")
+@commands.command()
 @click.argument("name")
-@click.argument("photos", nargs=-1, type=click.Path(exists=True, dir_okay=False))
-@click.option("--yes", "-y", is_flag=True, help="At a terminal, do not ask first.")
+@click.argument("photos", nargs=-1, type=FILE)
+@yes_option
 def opt_out(name: str, photos: tuple[str, ...], yes: bool) -> None:
     """Erase a person for good, and learn nothing of them again. Photos let the cameras know whom to ignore.
 
     Example: whose opt-out maria maria-1.jpg maria-2.jpg
     """
-    if sys.stdin.isatty() and not yes:
-        click.confirm(f"Erase all that is known of {name}? It cannot be undone.", abort=True, err=True)
+    confirm(f"Erase all that is known of {name}? It cannot be undone.", yes)
     with knowledge_base(create=True) as kb:
         show(kb.opt_out(name, photos or None), attrgetter("say"))
 
 
-@commands.command("opt-in")
+@commands.command()
 @click.argument("name")
 def opt_in(name: str) -> None:
     """End an opt-out, and erase the face that was kept for it. The person is then learned like anybody new.

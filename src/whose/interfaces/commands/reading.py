@@ -8,7 +8,7 @@ from typing import IO, Any
 import click
 
 from whose.interfaces import display
-from whose.interfaces.terminal import knowledge_base, show
+from whose.interfaces.terminal import FILE, confirm, knowledge_base, show, yes_option
 from whose.knowledge.copies import MEDIA_TYPES, Format
 
 commands = click.Group()
@@ -79,15 +79,14 @@ def backup(file: str) -> None:
 
 
 @commands.command()
-@click.argument("file", type=click.Path(exists=True, dir_okay=False))
-@click.option("--yes", is_flag=True, help="Do not ask first.")
+@click.argument("file", type=FILE)
+@yes_option
 def restore(file: str, yes: bool) -> None:
     """Replace all that the home knows with a backup. Whoever was forgotten since stays forgotten.
 
     Example: whose restore home.zip
     """
-    if sys.stdin.isatty() and not yes:
-        click.confirm(f"Replace all that this home knows with {file}?", abort=True, err=True)
+    confirm(f"Replace all that this home knows with {file}?", yes)
     with knowledge_base(create=True) as kb:
         kb.restore(file)
     show({"restored": file}, lambda _: f"Restored {file}.")

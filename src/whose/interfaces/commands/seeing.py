@@ -13,16 +13,7 @@ import click
 
 import whose
 from whose.interfaces import display
-from whose.interfaces.terminal import (
-    has_chosen_a_home,
-    knowledge_base,
-    progress_bar,
-    settings,
-    shared_knowledge_base,
-    show,
-)
-
-_FILE = click.Path(exists=True, dir_okay=False)
+from whose.interfaces.terminal import FILE, knowledge_base, progress_bar, settings, shared_knowledge_base, show
 
 commands = click.Group()
 
@@ -54,7 +45,7 @@ def watch(sources: tuple[str, ...], places: tuple[str, ...], **about: Any) -> No
 
 
 @commands.command()
-@click.argument("photos", nargs=-1, required=True, type=_FILE)
+@click.argument("photos", nargs=-1, required=True, type=FILE)
 @click.option("--draw", is_flag=True, help="Save each with boxes, keypoints and names, as NAME-seen.jpg.")
 @click.option("--out", type=click.Path(file_okay=False), help="The folder for the drawings, if not this one.")
 def see(photos: tuple[str, ...], draw: bool, out: str | None) -> None:
@@ -85,7 +76,7 @@ def find(name: str, source: str) -> None:
 
 @commands.command()
 @click.argument("name")
-@click.argument("photos", nargs=-1, required=True, type=_FILE)
+@click.argument("photos", nargs=-1, required=True, type=FILE)
 @click.option("--category", help="The photos show an item of this kind, not a person.")
 def enroll(name: str, photos: tuple[str, ...], category: str | None) -> None:
     """Learn a person's face, or an item's looks, from photos.
@@ -111,7 +102,7 @@ def chosen_cameras(sources: Sequence[str], places: Sequence[str]) -> "list[whose
 def _home_if_any() -> whose.KnowledgeBase | None:
     """Seeing must work without one, also where WHOSE_DB names one that is not there yet."""
     try:
-        return knowledge_base() if has_chosen_a_home() else None
+        return knowledge_base() if settings().names_a_home else None
     except whose.StoreError as error:
         click.echo(f"Going on without names: {error}", err=True)
         return None

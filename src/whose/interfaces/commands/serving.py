@@ -11,20 +11,18 @@ import click
 import whose
 from whose.interfaces import display
 from whose.interfaces.commands.seeing import chosen_cameras
-from whose.interfaces.terminal import chosen_home, knowledge_base, settings, show
+from whose.interfaces.terminal import FILE, chosen_home, knowledge_base, settings, show
 from whose.query.saying.wording import counted
 
 commands = click.Group()
-
-_FILE = click.Path(exists=True, dir_okay=False)
 
 
 @commands.command()
 @click.option("--port", type=click.IntRange(0, 65535), help="8642 unless the settings name one. 0 for any free one.")
 @click.option("--host", help="127.0.0.1 unless the settings name one. 0.0.0.0 lets other machines reach it.")
 @click.option("--alias", "aliases", metavar="NAME", multiple=True, help="A host name by which a proxy reaches it.")
-@click.option("--certificate", type=_FILE, help="Speak HTTPS, with this PEM file.")
-@click.option("--key", type=_FILE, help="The certificate's private key.")
+@click.option("--certificate", type=FILE, help="Speak HTTPS, with this PEM file.")
+@click.option("--key", type=FILE, help="The certificate's private key.")
 @click.option("--neo4j", metavar="URI", help="Keep this Neo4j database in step.")
 @click.option("--watch", "sources", metavar="SOURCE", multiple=True, help="A camera to watch, and show on the page.")
 @click.option("--place", "places", multiple=True, help="Where that is. Give it once, or once for each source.")

@@ -10,24 +10,31 @@ import click
 
 import whose
 from whose.interfaces import display
-from whose.interfaces.terminal import knowledge_base, request_key, settings, shared_knowledge_base, show
+from whose.interfaces.terminal import (
+    FILE,
+    knowledge_base,
+    request_option,
+    settings,
+    shared_knowledge_base,
+    show,
+    speaker_option,
+)
 
 commands = click.Group()
 
-_speaker = click.option("--as", "speaker", metavar="NAME", help="Who is speaking.")
 _listen = click.option("--listen", is_flag=True, help="Take the words from the microphone.")
 _speak = click.option("--speak", is_flag=True, help="Say the reply aloud.")
 
 
 @commands.command()
 @click.argument("text", nargs=-1)
-@_speaker
+@speaker_option
 @click.option("--at", metavar="TIME", help="When it is said, if not now.")
-@click.option("--image", type=click.Path(exists=True, dir_okay=False), help="A photo that the sentence is about.")
-@click.option("--audio", type=click.Path(exists=True, dir_okay=False), help="Take the words from a sound file.")
+@click.option("--image", type=FILE, help="A photo that the sentence is about.")
+@click.option("--audio", type=FILE, help="Take the words from a sound file.")
 @_listen
 @_speak
-@request_key
+@request_option
 @click.option("--lasts", metavar="LENGTH", help="How long its goals wait for a claim or a report, if not 10m.")
 def ask(text: tuple[str, ...], audio: str | None, listen: bool, speak: bool, **details: Any) -> None:
     """Give the robot a command, ask it a question, tell it something, or answer it.
@@ -42,7 +49,7 @@ def ask(text: tuple[str, ...], audio: str | None, listen: bool, speak: bool, **d
 
 
 @commands.command()
-@_speaker
+@speaker_option
 @_listen
 @_speak
 def chat(speaker: str | None, listen: bool, speak: bool) -> None:

@@ -1,6 +1,7 @@
 """A robot's settings: each from an argument, else from its variable, else from the file, else the default."""
 
 import os
+import re
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 
 PORT = 8642
 SYSTEM_FILE = Path("/etc/whose/settings.toml")
+
+_HOST_AND_PORT = re.compile(r"(?:[a-zA-Z][\w.-]*|\d+(?:\.\d+){3}):\d{4,5}")
 
 
 class Settings:
@@ -43,6 +46,8 @@ class Settings:
         self.db: str = given or written or _default_home()
         """A folder, or a service's address."""
         self.folder = None if "://" in self.db else _absolute(self.db)
+        if self.folder and _HOST_AND_PORT.fullmatch(self.folder.name) and not os.path.lexists(self.folder):
+            raise InputError("that home looks like a service's address; begin it with http:// or https://")
         if written and _same_form(self.db) != _same_form(written):
             # Another home knows nothing of this one's pauses and opt-outs, so it must not get its cameras.
             self._leave_out("home", "store", "neo4j", "places", "cameras", "room")

@@ -1,6 +1,7 @@
-"""Uvicorn's quick HTTP/1.1, mended where it would lose a body or let a stranger take without limit."""
+"""Uvicorn's quick HTTP/1.1, mended where it would lose a body, waste a packet or let a stranger take without limit."""
 
 import asyncio
+from typing import Any, cast
 
 import httptools
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
@@ -9,13 +10,38 @@ _LARGEST_HEAD = 1_000_000
 _LONGEST_PAUSE_IN_A_HEAD = 10
 
 
+class _Gathering:
+    """A transport that sends a response's head and body together. Sending each took a quarter of an `ask`."""
+
+    def __init__(self, transport: asyncio.Transport) -> None:
+        self._transport, self._soon = transport, asyncio.get_running_loop().call_soon
+        self._unsent: list[bytes] = []
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._transport, name)
+
+    def write(self, data: bytes) -> None:
+        if not self._unsent:
+            self._soon(self._send)
+        self._unsent.append(data)
+
+    def close(self) -> None:
+        self._send()
+        self._transport.close()
+
+    def _send(self) -> None:
+        unsent, self._unsent = self._unsent, []
+        if not self._transport.is_closing():
+            self._transport.writelines(unsent)
+
+
 class Protocol(HttpToolsProtocol):
     _head_size: int | None = None
     """Of the request line and headers so far, while they are being read."""
     _head_without_upgrade = b""
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
-        super().connection_made(transport)
+        super().connection_made(cast(asyncio.Transport, _Gathering(transport)))
         self._close_if_silent()
 
     def data_received(self, data: bytes | memoryview) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Set
 from operator import attrgetter
 
 from whose.knowledge.heard import Heard
+from whose.ontology.names import Kind
 from whose.ontology.times import now
 from whose.ontology.values import Goal
 from whose.store.journal.jobs import SOMEBODY, Job
@@ -21,10 +22,10 @@ class Dispatch:
     def give(
         self, goals: list[Goal], for_places: Set[Goal], heard: Heard, speaker: str | None, is_private: bool
     ) -> list[int]:
-        numbers, time, id_for = self._jobs.numbers(len(goals)), now(), self._directory.id_for
+        numbers, time = self._jobs.numbers(len(goals)), now()
         jobs = []
         for position, goal in enumerate(goals):
-            item, source = goal.item and id_for("item", goal.item), goal.from_ and id_for("place", goal.from_)
+            item, source = self._id("item", goal.item), self._id("place", goal.from_)
             life = time, heard.lasts, time + heard.lasts
             # SQLite refuses the stand-ins for bytes that a terminal could not decode.
             spot = goal.spot.encode(errors="replace").decode() if goal.spot and not is_private else None
@@ -41,18 +42,15 @@ class Dispatch:
         if len(jobs) != len(goals) or any(job.progress.given_up_by for job in jobs):
             return False
         time = now()
-        sources = (goal.from_ and self._directory.id_for("place", goal.from_) for goal in goals)
-        self._jobs.put(
-            job._replace(given=time, lasts=heard.lasts, expires=time + heard.lasts, source=source)
-            for job, source in zip(jobs, sources, strict=True)
-        )
+        for job, goal in zip(jobs, goals, strict=True):
+            self._jobs.give_again(job.number, time, heard.lasts, self._id("place", goal.from_))
         return True
 
     def stop(self, ids: list[int], speaker: str | None, *, all_theirs: bool) -> list[int]:
         """Gives those that were unfinished."""
 
         def is_meant(job: Job) -> bool:
-            return job.number in ids or (all_theirs and self._key(job.speaker) == self._key(speaker))
+            return job.number in ids or (all_theirs and self._id("person", job.speaker) == self._id("person", speaker))
 
         stopped = list(filter(is_meant, self._jobs.unfinished()))
         self._jobs.put(job.stopped() for job in stopped)
@@ -67,5 +65,5 @@ class Dispatch:
         person = self._directory.find("person", name)
         return person.id if person else SOMEBODY if is_private else name, None
 
-    def _key(self, person: str | None) -> str | None:
-        return person and self._directory.id_for("person", person)
+    def _id(self, kind: Kind, name: str | None) -> str | None:
+        return name and self._directory.id_for(kind, name)

@@ -88,6 +88,11 @@ class Jobs:
         with self._journal.transaction(can_wait=True) as database:
             database.executemany(_REPLACE, ((*job[:-1], json.dumps(job.progress, ensure_ascii=False)) for job in jobs))
 
+    def give_again(self, number: int, time: Milliseconds, lasts: Milliseconds, source: str | None) -> None:
+        with self._journal.transaction(can_wait=True) as database:
+            update = "UPDATE goals SET given = ?, lasts = ?, expires = ?, source = ? WHERE number = ?"
+            database.execute(update, [time, lasts, time + lasts, source, number])
+
     def get(self, number: int) -> Job | None:
         return next(iter(self._where("number = ?", number)), None) if 0 < number < 2**63 else None
 

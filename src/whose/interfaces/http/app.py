@@ -137,7 +137,8 @@ class App:
             return response_with(await self._store.run(self._served.add, file, *reading))
 
     async def _cameras(self, request: Request) -> Response:
-        return response_with(await self._pages.run(self._served.page.cameras, "plain" not in request.query_params))
+        views = self._served.cameras.own if "own" in request.query_params else self._served.cameras.all
+        return response_with(await self._pages.run(partial(views, plain="plain" in request.query_params)))
 
     async def _describe(self, _: Request) -> Response:
         return Response(self._description, media_type="application/json")

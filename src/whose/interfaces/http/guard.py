@@ -21,14 +21,14 @@ class Guard:
     """With `host_names`, only requests to an IP address or to one of those are answered."""
 
     def __init__(self, token: str, granted: Tokens, host_names: Collection[str] | None) -> None:
-        self._token, self._granted, self._host_names = token.encode(), granted, host_names
+        self._token, self.granted, self._host_names = token.encode(), granted, host_names
 
     def admit(self, request: Request, effect: Effect) -> Grant | None:
         """None for the run's own token."""
         self.refuse_other_sites(request)
         if hmac.compare_digest(token := token_of(request), self._token):
             return None
-        grant = self._granted.find(token.decode(errors="replace")) if token else None
+        grant = self.granted.find(token.decode(errors="replace")) if token else None
         if grant is None:
             cause = "the token is unknown or revoked" if token else "there is no token"
             advice = "send one as a bearer token or a password. `whose grant NAME` makes one"

@@ -98,8 +98,8 @@ class Service:
         return self._signing_in.invitation(self.token, _named(self.url, "localhost")).link
 
     def shows_a_camera(self) -> bool:
-        """Whether this program is watching, or the one that has the home open."""
-        return bool(self._served.page.cameras(overlays=False))
+        """Whether this program is watching, or another that serves the folder."""
+        return bool(self._served.cameras.all(plain=False))
 
 
 def _listening(host: str, port: int) -> socket.socket:

@@ -14,6 +14,7 @@ from whose.knowledge.access.operations import operations_of
 from whose.knowledge.copies import Copies
 from whose.knowledge.front.base import KnowledgeBase
 from whose.knowledge.intake import Intake
+from whose.knowledge.page.cameras import Cameras
 from whose.knowledge.page.front import Page
 from whose.knowledge.queries import Queries
 from whose.knowledge.setup.given_places import Receipts
@@ -37,7 +38,7 @@ class Served:
             raise InputError("only a folder can be served; this is another service's address")
         self._link, self._intake, self._queries = link, Intake(link), Queries(link)
         self.folder, self.tokens = link.folder, Tokens(link.folder)
-        self.page = Page(kb)
+        self.page, self.cameras = Page(kb), Cameras(link.live.overlays, link.folder)
         others = Copies(link), Registry(link), Receipts(link), self.page
         self.operations = operations_of(kb, self._intake, self._queries, *others)
         self.changes, self.recall = kb.changes, self._queries.recall
@@ -71,7 +72,8 @@ class Served:
     def announced(self, address: Address) -> Iterator[None]:
         self._link.announce(address)
         try:
-            yield
+            with self.cameras.offered_at(address):
+                yield
         finally:
             self._link.announce(None)
 

@@ -31,7 +31,7 @@ lint: $(VENV)/has-dev
 	$(BIN)/lint-imports
 
 # make figures [ONLY="speed planning"]
-figures: $(VENV)/has-dev
+figures: $(VENV)/has-peers
 	$(BIN)/python benchmarks/figures.py $(ONLY)
 
 $(BIN)/pip:
@@ -39,6 +39,12 @@ $(BIN)/pip:
 
 $(VENV)/ros/has-ros: tests/ros/build tests/ros/requirements.txt | $(VENV)/has-dev
 	tests/ros/build $(BIN)/python $(VENV)/ros
+	@touch $@
+
+# wisardpkg does not declare what its build needs.
+$(VENV)/has-peers: | $(VENV)/has-dev
+	$(BIN)/pip install --quiet --constraint constraints.txt artlib==0.1.12 pybind11 setuptools wheel
+	$(BIN)/pip install --quiet --no-build-isolation wisardpkg==1.6.3
 	@touch $@
 
 $(VENV)/has-%: pyproject.toml constraints.txt | $(BIN)/pip

@@ -1,4 +1,4 @@
-"""Score and time FusionARTMAP. It prints tables of docs/figures.md. The race needs `pip install artlib`.
+"""Score and time FusionARTMAP. It prints tables of docs/figures.md. `make figures` installs its peer.
 
 The defaults were chosen on seeds from 100 up. Times are CPU times of one thread, the least of several runs.
 """
@@ -110,11 +110,8 @@ def milliseconds(*jobs, runs=5):
 
 def race(data):
     """artlib gets its input scaled, clipped and complement-coded off the clock. Ours does its scaling on it."""
-    try:
-        from artlib.optimized.backends.cpp.FuzzyARTMAP import FuzzyARTMAP
-    except ImportError:
-        print("No race: artlib is not installed.\n")
-        return
+    from artlib.optimized.backends.cpp.FuzzyARTMAP import FuzzyARTMAP
+
     channels, rows, labels = data
     train, test = halves(labels, np.random.default_rng(0))
     scaled = np.clip((rows - rows[train].min(axis=0)) / np.ptp(rows[train], axis=0), 0, 1)

@@ -1,15 +1,15 @@
 """Race the WiSARD classifier against wisardpkg. It prints a table of docs/figures.md.
 
-The peer builds with `pip install pybind11 wheel; pip install --no-build-isolation wisardpkg`. Both get the same
-bits and tuple size. The peer's are put into its own DataSet off the clock; our time includes checking the input.
+`make figures` installs the peer. Both get the same bits and tuple size.
+The peer's are put into its own DataSet off the clock; our time includes checking the input.
 Accuracy is the mean over random halves. Times are CPU times of one thread, the least of several runs.
 """
 
 import time
-from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
+import wisardpkg
 from sklearn.datasets import load_digits
 
 from whose import WiSARD
@@ -59,8 +59,6 @@ def ours(rows, labels, train, test, tuple_size, seed):
 
 def theirs(rows, labels, train, test, tuple_size, _seed):
     """It seeds itself."""
-    import wisardpkg
-
     learned, asked, model = wisardpkg.DataSet(), wisardpkg.DataSet(), wisardpkg.Wisard(tuple_size)
     for data, chosen in ((learned, train), (asked, test)):
         for sample in chosen:
@@ -82,8 +80,6 @@ def race(name, rows, labels, tuple_size, runs):
 
 
 if __name__ == "__main__":
-    if not find_spec("wisardpkg"):
-        raise SystemExit("No race: wisardpkg is not installed. The top of this file says how to.")
     pixels = mfeat()
     lines = [
         *(race("Multiple Features pixels", *pixels, tuple_size, runs=8) for tuple_size in (16, 32)),

@@ -28,8 +28,7 @@ _LONGEST_TURN = 0.05
 
 class Forecasts:
     def __init__(self, home: Home, time: Milliseconds) -> None:
-        self._home, self._time, self._directory = home, time, home.store.directory
-        self._search = home.routines.search
+        self._home, self._directory, self._search, self._time = home, home.store.directory, home.search, time
 
     def whereabouts(self, name: str, kind: Sought | None) -> Forecast:
         if kind not in (None, *get_args(Sought)):

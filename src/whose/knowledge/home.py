@@ -21,6 +21,7 @@ from whose.store.store import Store
 
 if TYPE_CHECKING:
     from whose.knowledge.goals.errands import Errands
+    from whose.knowledge.goals.searching import Search
     from whose.knowledge.routines import Routines
     from whose.knowledge.talking import Talking
 
@@ -43,24 +44,30 @@ class Home:
         self._names_noted: int | None = None
 
     @cached_property
+    def search(self) -> "Search":
+        from whose.knowledge.goals.searching import Search
+
+        return Search(self.store, self.learner)
+
+    @cached_property
     def talking(self) -> "Talking":
         from whose.knowledge.talking import Talking
 
         return Talking(
-            self.store, self.learner, self.overruling, self.answers, lambda *which: self.routines.diary(*which)
+            self.store, self.learner, self.overruling, self.answers, self.search, lambda *at: self.routines.diary(*at)
         )
 
     @cached_property
     def routines(self) -> "Routines":
         from whose.knowledge.routines import Routines
 
-        return Routines(self.store, self.learner)
+        return Routines(self.store, self.search)
 
     @cached_property
     def errands(self) -> "Errands":
         from whose.knowledge.goals.errands import Errands
 
-        return Errands(self.store, self.learner, self.answers)
+        return Errands(self.store, self.learner, self.answers, self.search)
 
     @cached_property
     def recount(self) -> PublishedMethod:

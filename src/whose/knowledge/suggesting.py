@@ -25,8 +25,7 @@ _IN_HAND_FOR = 15 * MINUTE
 
 class Suggesting:
     def __init__(self, home: Home, now: Milliseconds) -> None:
-        self._home, self._store, self._now = home, home.store, now
-        self._search = home.routines.search
+        self._home, self._store, self._search, self._now = home, home.store, home.search, now
         self._privacy = home.store.privacy.in_force(now, (now, now))
 
     def suggestions(self, name: str | None, within: Milliseconds) -> list[Suggestion]:

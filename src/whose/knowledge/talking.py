@@ -53,13 +53,14 @@ class Talking:
         learner: Learner,
         overruling: Overruling,
         answers: Answers,
+        search: Search,
         diary: Callable[[str, Milliseconds], "Diary"],
     ) -> None:
         self._store, self._learner, self._overruling, self._answers = store, learner, overruling, answers
         self._talks = {key: Conversation.from_json(saved) for key, saved in conversations.take(store.folder).items()}
         self._stops = 0
         self._lexicon: tuple[object, Lexicon] | None = None
-        self._dispatch, self._search, self._diary = Dispatch(store), Search(store, learner), diary
+        self._dispatch, self._search, self._diary = Dispatch(store), search, diary
 
     @property
     def lexicon(self) -> Lexicon:

@@ -27,9 +27,9 @@ _MOVING = ("take", "bring", "put")
 class Errands:
     """The home serves one caller at a time, so nothing comes between the check of a claim and its write."""
 
-    def __init__(self, store: Store, learner: Learner, answers: Answers) -> None:
+    def __init__(self, store: Store, learner: Learner, answers: Answers, search: Search) -> None:
         self._store, self._jobs, self._directory = store, store.jobs, store.directory
-        self._learner, self._answers, self.search = learner, answers, Search(store, learner)
+        self._learner, self._answers, self._search = learner, answers, search
 
     def job(self, number: int) -> Job:
         if (job := self._jobs.get(number)) is None:
@@ -99,7 +99,7 @@ class Errands:
         goal = Goal(job.action, name("item", job.item), name("place", job.source), to, job.spot)
         if job.is_unfinished and job.item and (item := self._directory.find("item", job.item)):
             goal = with_approach(self._store, item.id, goal, job.given)
-        look_in = [] if carrier else places(self.search.for_item, job.item)
+        look_in = [] if carrier else places(self._search.for_item, job.item)
         errand = Errand(
             job.number,
             goal,
@@ -111,7 +111,7 @@ class Errands:
             person,
             carrier,
             look_in,
-            places(self.search.for_person, job.person),
+            places(self._search.for_person, job.person),
         )
         return replace(errand, say=progress.said(errand, None if job.state == "expired" else job.progress.cause))
 

@@ -113,7 +113,7 @@ class _Report:
         self._advance("done")
 
     def _not_there(self) -> None:
-        job, search = self._job, self._errands.search
+        job, search = self._job, self._home.search
         if self._item and not self._has_it:
             left = self._still_to_try(search.for_item(self._item.id, job))
             if self._place:

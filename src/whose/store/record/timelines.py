@@ -46,13 +46,16 @@ class Timelines:
         """
         nodes = self._stays.newest(Subject("person", person), weeks, until)
         stays = [node.as_stay()._replace(activity="") for node in nodes if node.report.place]
-        had = f"SELECT ?item {{ ?item whose:seenWith {rdf.node('person', person)} }}"
-        for item in items or (rdf.id_of(iri) for (iri,) in self._graph.select(had)):
+        for item in items or self.ever_had_by(person):
             for use in self._uses.newest(item, weeks, until):
                 if use.person == person and use.placed and use.placed[0] <= use.end:
                     time, place = use.placed
                     stays.append(Stay(max(use.start, time - GAP), time, place))
         return in_turn(_of_newest_weeks(stays, weeks), GAP)
+
+    def ever_had_by(self, person: str) -> list[str]:
+        rows = self._graph.select(f"SELECT ?item {{ ?item whose:seenWith {rdf.node('person', person)} }}")
+        return [rdf.id_of(iri) for (iri,) in rows]
 
     def activities(self, person: str, span: Span = ALWAYS) -> list[Stay]:
         """Those that reach into the span, whole. One that was reported with no end ends at its last sighting."""

@@ -10,10 +10,11 @@ from PIL import Image
 
 import whose
 from whose.adapters.photos import read_photo
-from whose.perception.faces.choosing import face_of, load_face_embedder, main_face
+from whose.perception.faces.choosing import face_of, main_face
 from whose.perception.faces.classifier import Limits, classify
 from whose.perception.faces.crowd import faces_in_crowd, find_in_crowd
 from whose.perception.faces.dlib_network import DlibNetwork
+from whose.perception.faces.embedders import load_face_embedder
 from whose.perception.geometry import Box, fitted, unit
 
 from footage import frames_of, rgb

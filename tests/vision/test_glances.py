@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 
 from whose.perception.anatomy.bodies import Anchor
-from whose.perception.anatomy.hand_search import HandSearch
 from whose.perception.attention import Motion
-from whose.perception.colours import colours_in
 from whose.perception.following.glances import Glances
+from whose.perception.following.hand_search import HandSearch
 from whose.perception.following.pursuit import Pursuit
 from whose.perception.following.tracker import Seen, Tracker
 from whose.perception.following.tracks import ThingTrack
 from whose.perception.geometry import Box
+from whose.perception.things.colours import colours_in
 
 WALL = cv2.resize(np.random.default_rng(0).integers(90, 160, (40, 80, 3), np.uint8), (1280, 640))
 WHOLE = Box(0, 0, 640, 480)

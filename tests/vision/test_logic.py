@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from whose.perception.anatomy.bodies import Anchor, Body
 from whose.perception.anatomy.carrying import hold_on
-from whose.perception.colours import colours_in
 from whose.perception.following.tracker import Seen, Tracker
 from whose.perception.following.tracks import ThingTrack
 from whose.perception.gallery import MOST_VIEWS, Gallery
 from whose.perception.geometry import Box, cut_out
+from whose.perception.things.colours import colours_in
 
 
 def body(part, x, y):

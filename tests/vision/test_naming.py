@@ -11,7 +11,6 @@ from whose.knowledge.sight.enrolling import Enrolment
 from whose.knowledge.sight.known_looks import KnownLooks
 from whose.ontology.names import is_ignored
 from whose.ontology.times import HOUR, milliseconds, now
-from whose.perception.colours import histogram
 from whose.perception.faces.classifier import Limits
 from whose.perception.following.snaps import Crop
 from whose.perception.following.tracks import Carry, PersonTrack, ThingTrack
@@ -19,6 +18,7 @@ from whose.perception.following.watcher import Handling, Report
 from whose.perception.geometry import Box, unit
 from whose.perception.naming.namer import Namer
 from whose.perception.naming.unclaimed import Unclaimed
+from whose.perception.things.colours import histogram
 
 from support import at, column
 

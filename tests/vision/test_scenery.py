@@ -154,7 +154,7 @@ def test_the_network_is_not_shown_whom_the_survey_left_out(models):
 
 
 def test_plain_colours_get_their_names():
-    from whose.perception.colours import histogram
+    from whose.perception.things.colours import histogram
 
     swatches = [(200, 20, 30), (240, 130, 20), (240, 220, 40), (40, 150, 60), (30, 80, 200), (130, 40, 160)]
     swatches += [(250, 160, 190), (110, 70, 40), (15, 15, 15), (240, 240, 240), (115, 115, 115)]

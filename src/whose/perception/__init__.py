@@ -1,1 +1,1 @@
-"""From frames to sightings, and from sound to words. Only `models` can be imported without an extra."""
+"""From frames to sightings, and from sound to words. Nearly all of it needs an extra, so nothing is imported here."""

@@ -102,8 +102,7 @@ def _behind(box: Box, pixels: Floats, depth: Depth | None) -> Mask:
     nothing = np.zeros(pixels.shape[:2], bool)
     if depth is None or box.extent.min() < _TOO_NARROW_FOR_DEPTH:
         return nothing
-    columns, rows = pixels.astype(int).clip(0, np.array(depth.metres.shape[::-1]) - 1).transpose(2, 0, 1)
-    metres = depth.metres[rows, columns]
+    metres = depth.at(pixels)
     core = metres[_reach(box, pixels) < 0.67]
     if 2 * np.isfinite(core).sum() <= len(core):  # Glass, or polished steel.
         return nothing

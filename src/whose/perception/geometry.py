@@ -66,6 +66,10 @@ class Box(NamedTuple):
         half = self.extent * factor / 2
         return Box(*(self.centre - half).tolist(), *(self.centre + half).tolist())
 
+    def top(self, widths: float) -> "Box":
+        """Its upper part, which is at most so many times as high as it is wide."""
+        return self._replace(y2=min(self.y2, self.y1 + widths * float(self.extent[0])))
+
     def clipped(self, to: "Box") -> "Box":
         return Box(max(self.x1, to.x1), max(self.y1, to.y1), min(self.x2, to.x2), min(self.y2, to.y2))
 
@@ -80,6 +84,10 @@ class Box(NamedTuple):
     def inside(self, other: "Box") -> float:
         """The share of this box that lies in the other."""
         return self.clipped(other).area / (self.area or 1)
+
+    def nesting(self, other: "Box") -> float:
+        """The share of the smaller one that lies in the larger."""
+        return max(self.inside(other), other.inside(self))
 
     def distances(self, points: Floats) -> Floats:
         """From each point to the box; 0 for a point inside it."""
@@ -100,6 +108,11 @@ class Depth(NamedTuple):
     """For each pixel of a picture. NaN where it is not known."""
     focal_length: float
     """In pixels."""
+
+    def at(self, pixels: Floats) -> Floats:
+        """The metres at points, which are along the last axis. Beyond the picture, those at its edge."""
+        columns, rows = np.moveaxis(pixels.astype(int).clip(0, np.array(self.metres.shape[::-1]) - 1), -1, 0)
+        return np.asarray(self.metres[rows, columns])
 
 
 def cut_out(image: Image, box: Box, width: int, height: int | None = None, beyond: tuple[int, ...] = GREY) -> Image:

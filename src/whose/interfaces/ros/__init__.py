@@ -1,1 +1,1 @@
-"""The ROS 2 node. Only `command` can be imported without ROS."""
+"""The ROS 2 node. It needs ROS to be imported."""

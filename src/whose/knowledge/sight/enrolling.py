@@ -3,8 +3,9 @@
 import logging
 import os
 import shlex
-from collections.abc import Callable, Generator, Iterable, Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
+from functools import partial
 from typing import TypeVar
 
 import numpy as np
@@ -83,16 +84,13 @@ class Enrolment:
         known, model = self._known, load_face_embedder(self._models.faces)
         if (wanted := known.present_id("person", tidy_name(name))) not in known.faces.views or not wanted:
             raise InputError(f"the face of {name} is not known; first: whose enroll {name!r} PHOTO")
-        with ExitStack() as opened:
-            is_a_video = False
-            if isinstance(source, np.ndarray | DepthPhoto) or (
-                not isinstance(source, int) and _is_a_photo_file(source)
-            ):
-                frames: Iterable[tuple[Milliseconds, Image]] = [(0, read_photo(source))]
-            else:
-                frames, is_a_video = opened.enter_context(closing(_from_the_start(open_source(source)))), True
-            find, faces = find_in_crowd(frames, model, wanted, known.faces.views)
-        seconds = find.time / SECOND if find and is_a_video else None
+        search, seconds = partial(find_in_crowd, model=model, wanted=wanted, known=known.faces.views), None
+        if isinstance(source, np.ndarray | DepthPhoto) or (not isinstance(source, int) and _is_a_photo_file(source)):
+            find, faces = search([(0, read_photo(source))])
+        else:
+            with closing(_from_the_start(open_source(source))) as frames:
+                find, faces = search(frames)
+            seconds = find.time / SECOND if find else None
         return Found(known.name_of(wanted), bool(find), find and find.box.rounded(), seconds, faces)
 
     def _enroll_person(self, name: str, portraits: list[_Portrait], merge: Merge) -> None:

@@ -105,8 +105,7 @@ def _with_its_subject(seen: Survey, known: KnownLooks, models: Models) -> tuple[
     if seen.people or (known.ignored and _everybody_in(image, models)):
         return things, None if largest and largest.carrier else largest
     cutout = largest.cutout if largest else embedder.cut_out(image, None, depth=seen.picture.depth)
-    # As when it is enrolled: a close-up has too little around the thing to tell the light by.
-    (view,) = embedder.views([cutout := replace(cutout, balance=np.ones(3, np.float32))])
+    (view,) = embedder.views([cutout := cutout.unbalanced()])
     subject = replace(largest or Something(ROOT, Box.of(image), 0, None, None, cutout, view), cutout=cutout, view=view)
     return [subject, *(each for each in things if each is not largest)], subject
 

@@ -7,22 +7,23 @@ from typing import TypeVar
 
 from whose.errors import InputError
 from whose.knowledge.sight.known_looks import KnownLooks
+from whose.knowledge.sight.pictures import live_picture
 from whose.knowledge.sight.registry import Registry
 from whose.knowledge.watch.live import LiveView
 from whose.ontology.times import now
 from whose.perception.anatomy.bodies import Body
+from whose.perception.anatomy.clothes import clothes_of
 from whose.perception.anatomy.orientation import orientation_of
-from whose.perception.colours import colours_in
 from whose.perception.detecting.eyes import Eyes, Scene
 from whose.perception.detecting.stills import Find, carried_in, faint_in, others_in
 from whose.perception.detecting.surveys import Picture, Somebody, Something, Survey
 from whose.perception.following.tracks import PersonTrack
 from whose.perception.geometry import Floats, Image
 from whose.perception.models import Models
-from whose.perception.naming.outfits import clothes_of
 from whose.perception.naming.people import PersonNamer
 from whose.perception.naming.things import ThingNamer
 from whose.perception.things.appearance import load_embedder
+from whose.perception.things.colours import colours_in
 
 T = TypeVar("T")
 
@@ -57,8 +58,7 @@ class Surveyor:
 
     def live_pictures(self) -> list[Picture]:
         """One for each camera of this process that may look now."""
-        privacy, views = self._registry.privacy_in_force(), self._live.now()
-        pictures = [Picture(frame.time, frame.image, frame.depth, frame.viewpoint, place) for frame, place, *_ in views]
+        privacy, pictures = self._registry.privacy_in_force(), [live_picture(view) for view in self._live.now()]
         reasons = [privacy.forbids(each.place or "", each.time) for each in pictures]
         if allowed := [each for each, reason in zip(pictures, reasons, strict=True) if not reason]:
             return allowed

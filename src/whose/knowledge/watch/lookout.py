@@ -17,7 +17,7 @@ from whose.perception.attention import Attended
 from whose.perception.following.tracker import LOST_AFTER
 from whose.perception.following.watcher import Report, Watcher
 from whose.perception.naming.namer import Namer
-from whose.perception.space.placing import Vantage
+from whose.perception.space.placing import PlacedFrame, Vantage
 
 _RETRY_SECONDS = 10
 _SPARSE = 2
@@ -63,7 +63,7 @@ class Lookout:
             return
         self._mind_the_time(frame.time)
         frame, attend = self._bearings.veiled(frame, vantage), bool(self._attend or self._screen.is_wanted)
-        report = watcher.see(frame.time, frame.image, frame.depth, vantage, attend=attend)
+        report = watcher.see(PlacedFrame(frame.time, frame.image, frame.depth, vantage), attend=attend)
         self._snapping.see(frame, watcher)
         self._take(report)
         self._bystanders.update(watcher)

@@ -120,7 +120,7 @@ def _people(detections: Sequence[Detection], enough: float) -> list[Box]:
 
 def _same_person(weaker: Detection, stronger: Detection) -> bool:
     """A child in front of an adult is also a box in a box, but the detector is then certain of both."""
-    nested = max(weaker.box.inside(stronger.box), stronger.box.inside(weaker.box)) > 0.85
+    nested = weaker.box.nesting(stronger.box) > 0.85
     return weaker.box.iou(stronger.box) > 0.7 or (nested and weaker.scores[PERSON] < 0.95)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from mediapipe.python import solutions
 
 from whose.perception.geometry import Box, Floats, Image, Mask, cut_out
-from whose.perception.solutions import Solution, fractions
+from whose.perception.networks.solutions import Solution, fractions
 
 EYES, EARS, MOUTH, SHOULDERS, HIPS = [2, 5], [7, 8], [9, 10], [11, 12], [23, 24]
 FEET = [27, 29, 31], [28, 30, 32]

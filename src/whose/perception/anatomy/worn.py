@@ -74,12 +74,10 @@ def _eyes(image: Image, body: Body) -> Iterator[Spot]:
     """The classifier knows only dark glasses. Clear ones show by their frame."""
     face = body.face
     for spot in _around_eyes(body, Box(-0.3, -0.13, 0.3, 0.15), up=0, side=0.9):
-        is_close = face and face.is_clear and face.box.size >= _SMALLEST_FACE_FOR_FRAMES
-        yield (
-            spot._replace(outline=_DECISIVE * (frame_contrast(image, face) >= _CLEAR_FRAME))
-            if face and is_close
-            else spot
-        )
+        if face and face.is_clear and face.box.size >= _SMALLEST_FACE_FOR_FRAMES:
+            yield spot._replace(outline=_DECISIVE * (frame_contrast(image, face) >= _CLEAR_FRAME))
+        else:
+            yield spot
 
 
 def _feet(image: Image, body: Body) -> Iterator[Spot]:
@@ -99,10 +97,8 @@ def _wrists(image: Image, body: Body) -> Iterator[Spot]:
     for hand in body.hands:
         if hand.wrist is not None and hand.limb >= _SMALLEST_FOREARM:
             up_the_arm = unit(hand.wrist - hand.centre) * hand.limb
-            middle, strap = (
-                hand.wrist + 0.05 * up_the_arm,
-                min(strap_contrast(image, hand.wrist, up_the_arm), _CLEAR_STRAP),
-            )
+            middle = hand.wrist + 0.05 * up_the_arm
+            strap = min(strap_contrast(image, hand.wrist, up_the_arm), _CLEAR_STRAP)
             yield Spot(Box.square(middle, 0.25 * hand.limb), Box.square(middle, 0.5 * hand.limb), strap / 4)
 
 

@@ -14,9 +14,10 @@ from sklearn.utils.validation import validate_data
 
 from whose.errors import InputError
 from whose.perception.artmap import kernels, labels, saving
-from whose.perception.artmap.layer import NO_LABEL, Array, Layer
+from whose.perception.artmap.layer import NO_LABEL, Layer
 from whose.perception.artmap.saving import Learned
 from whose.perception.artmap.sensors import Sensors
+from whose.perception.compiling import Array
 
 ByChannel = float | Sequence[float] | Mapping[str, float]
 

@@ -6,7 +6,8 @@ import numpy as np
 from sklearn.utils import column_or_1d
 
 from whose.errors import InputError
-from whose.perception.artmap.layer import NO_LABEL, Array
+from whose.perception.artmap.layer import NO_LABEL
+from whose.perception.compiling import Array
 
 
 def as_labels(y: Any, samples: int) -> Array:

@@ -1,11 +1,10 @@
 """The categories of one Fuzzy ART module for each channel, in arrays that the kernels can work on."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from whose.perception.compiling import Array
 
 NO_LABEL = -1
 LANES = 16

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from whose.errors import InputError
-from whose.perception.artmap.layer import NO_LABEL, Array, Layer
+from whose.perception.artmap.layer import NO_LABEL, Layer
 from whose.perception.artmap.sensors import Sensors
+from whose.perception.compiling import Array
 
 FORMAT = 1
 

@@ -9,7 +9,7 @@ from sklearn.utils import check_array
 
 from whose.errors import InputError
 from whose.perception.artmap import kernels
-from whose.perception.artmap.layer import Array
+from whose.perception.compiling import Array
 
 ONLY_CHANNEL = "all"
 

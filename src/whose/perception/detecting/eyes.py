@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from scipy.special import softmax
 
 from whose.ontology.categories import Vocabulary
-from whose.perception.anatomy.bodies import SMALLEST_BODY, Anchor, Body, find_bodies
+from whose.perception.anatomy.bodies import NEAR, SMALLEST_BODY, Anchor, Body, find_bodies
 from whose.perception.anatomy.carrying import Hold, hold_on
 from whose.perception.anatomy.landmarks import load_landmarker
 from whose.perception.anatomy.worn import Spots, Worn, look_for_worn
@@ -16,7 +16,6 @@ from whose.perception.detecting.detections import PERSON, Detection
 from whose.perception.detecting.detector import Crop, load_detector
 from whose.perception.detecting.labeller import load_labeller
 from whose.perception.faces.choosing import face_of
-from whose.perception.following.glances import Glance
 from whose.perception.geometry import Box, Floats, Image
 from whose.perception.models import Models
 
@@ -77,10 +76,9 @@ class Eyes:
         hinted = [each for each in scene.faint if support(votes(each.scores.items()), category) >= _A_HINT]
         return self._things([hinted], scene.bodies)
 
-    def glance(self, frame: Image, glance: Glance, choose_hands: ChooseHands) -> Scene:
-        """Of a part of a frame, and without what is worn."""
-        found = self._detector.in_window(frame, glance.window, glance.size)
-        return self._scene(frame, [found], choose_hands, glance.smallest_body)
+    def glance(self, frame: Image, window: Box, size: int, choose_hands: ChooseHands) -> Scene:
+        """Of a part of a frame, scaled to `size`. It leaves out what is worn, and poses and faces that are far away."""
+        return self._scene(frame, [self._detector.in_window(frame, window, size)], choose_hands, NEAR)
 
     def with_worn(self, image: Image, scene: Scene, but: Spots = ()) -> Scene:
         holds = ((each.box, each.hold) for each in scene.things)
@@ -152,4 +150,4 @@ class Eyes:
 
 def _same(one: Box, other: Box) -> bool:
     overlap = one.iou(other)
-    return overlap > 0.5 or (overlap > 0.25 and max(one.inside(other), other.inside(one)) > 0.9)
+    return overlap > 0.5 or (overlap > 0.25 and one.nesting(other) > 0.9)

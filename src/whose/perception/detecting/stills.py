@@ -1,10 +1,7 @@
 """What a single photo shows. With no track to go by, a find must hold at two scales."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
-
-import numpy as np
 
 from whose.ontology.categories import ROOT
 from whose.ontology.values import Relation
@@ -80,9 +77,7 @@ def main_thing(
         if found and found != ROOT and category in categories.kinds(found):
             boxes.append(each.box)
     wrists = [hand[0] for hand in load_landmarker().hands(image)]
-    cutout = embedder.cut_out(image, max(boxes, key=lambda box: box.area, default=None), wrists, depth)
-    # A close-up has too little around the thing to tell the light by.
-    return replace(cutout, balance=np.ones(3, np.float32))
+    return embedder.cut_out(image, max(boxes, key=lambda box: box.area, default=None), wrists, depth).unbalanced()
 
 
 def _detected(image: Image, scene: Scene, eyes: Eyes) -> Iterator[Find]:
@@ -102,7 +97,7 @@ def _detected(image: Image, scene: Scene, eyes: Eyes) -> Iterator[Find]:
 
 def _is_found_twice(one: Find, other: Find, categories: Categories) -> bool:
     is_alike = categories.support({one.category: 1}, other.category) > 0
-    return is_alike and max(one.box.inside(other.box), other.box.inside(one.box)) > 0.3
+    return is_alike and one.box.nesting(other.box) > 0.3
 
 
 def _is_an_echo(one: Find, other: Find) -> bool:

@@ -14,10 +14,8 @@ from whose.perception.anatomy.bodies import Body
 from whose.perception.anatomy.orientation import Orientation
 from whose.perception.attention import Calibration
 from whose.perception.geometry import Box, Depth, Floats, Image, Mask
-from whose.perception.space.viewpoints import Viewpoint
+from whose.perception.space.viewpoints import CAMERAS_AXES, Viewpoint
 from whose.perception.things.cutouts import Cutout
-
-CAMERAS_AXES = "camera"
 
 
 class Picture(NamedTuple):

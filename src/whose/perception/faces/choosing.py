@@ -6,11 +6,8 @@ from itertools import islice
 import numpy as np
 
 from whose.perception.anatomy.bodies import Body
-from whose.perception.faces.embedders import FaceEmbedder, load_face_embedder
 from whose.perception.faces.finder import SMALLEST_FACE, Candidate, Face, load_face_finder
 from whose.perception.geometry import Box, Image
-
-__all__ = ["Face", "FaceEmbedder", "face_of", "load_face_embedder", "main_face"]
 
 _CLOSE_UP = 0.1
 """A face's share of the picture's area."""
@@ -31,7 +28,7 @@ def face_of(image: Image, body: Body) -> Face | None:
     if head:
         faces = _faces_in(image, Box.square(head.centre, head.limb * 3))
         return next((face for face in faces if not face.box.distances(head.points).any()), None)
-    top = body.box._replace(y2=min(body.box.y2, body.box.y1 + 1.5 * float(body.box.extent[0])))
+    top = body.box.top(1.5)
     at_the_top = [face for face in _faces_in(image, top) if face.box.inside(top) > 0.9]
     return at_the_top[0] if len(at_the_top) == 1 else None
 

@@ -10,7 +10,7 @@ import numpy as np
 from mediapipe.python import solutions
 
 from whose.perception.geometry import Box, Floats, Image, cut_out
-from whose.perception.solutions import Solution, fractions
+from whose.perception.networks.solutions import Solution, fractions
 
 SMALLEST_FACE = 20
 """In pixels. A smaller one cannot be recognised."""
@@ -120,6 +120,6 @@ def _distinct(candidates: Iterable[Candidate]) -> list[Candidate]:
     """The surest first."""
     kept: list[Candidate] = []
     for candidate in sorted(candidates, key=lambda each: -each.score):
-        if all(max(candidate.box.inside(other.box), other.box.inside(candidate.box)) < 0.5 for other in kept):
+        if all(candidate.box.nesting(other.box) < 0.5 for other in kept):
             kept.append(candidate)
     return kept

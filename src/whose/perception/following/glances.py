@@ -8,7 +8,6 @@ import cv2
 import numpy as np
 
 from whose.ontology.times import SECOND, Milliseconds
-from whose.perception.anatomy.bodies import NEAR
 from whose.perception.attention import MOVED, Movement
 from whose.perception.following.tracks import PersonTrack, ThingTrack
 from whose.perception.geometry import Box, Image, Mask, part_of
@@ -34,8 +33,6 @@ class Glance(NamedTuple):
     window: Box
     size: int
     """Of its longer side, for the detector."""
-    smallest_body: float = NEAR
-    """Smaller people are only followed, and their pose and face are not looked for."""
 
 
 class Glances:

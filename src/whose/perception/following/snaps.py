@@ -108,7 +108,7 @@ class Snapper:
 
     def _see_person(self, image: Image, person: PersonTrack, others: Sequence[PersonTrack]) -> None:
         """Their face if this look had a clear view of it, and until then their upper body."""
-        top = _top_of(person.box, _UPPER_BODY)
+        top = person.box.top(_UPPER_BODY)
         shows_face, self._faces_seen[person] = len(person.views) > self._faces_seen.get(person, 0), len(person.views)
         if shows_face and self._worth.get(person, 0) <= SIZE and (face := _face_in(image, top)):
             self._offer(image, person, face.scaled(_AROUND_A_FACE), others, _WORTH_OF_A_FACE)
@@ -119,13 +119,9 @@ class Snapper:
         theirs = (each for other in others for each in (other.box, other.followed) if each)
         if worth > _CLEARLY_BETTER * self._worth.get(track, 0) and not any(box.clipped(each).area for each in theirs):
             carrier = track.carrier if isinstance(track, ThingTrack) else None
-            is_at_a_head = bool(carrier and box.clipped(_top_of(carrier.box, _HEAD)).area)
+            is_at_a_head = bool(carrier and box.clipped(carrier.box.top(_HEAD)).area)
             self._held[track] = Held(Crop.of(image, box, worth), track.last_seen, track.site, is_at_a_head)
             self._worth[track] = worth
-
-
-def _top_of(person: Box, widths: float) -> Box:
-    return person._replace(y2=min(person.y2, person.y1 + widths * float(person.extent[0])))
 
 
 def _face_in(image: Image, region: Box) -> Box | None:

@@ -8,14 +8,14 @@ from whose.ontology.times import Milliseconds
 from whose.perception.anatomy.bodies import Body
 from whose.perception.anatomy.carrying import Hold
 from whose.perception.anatomy.worn import SURELY_WORN
-from whose.perception.colours import colours_in
 from whose.perception.detecting.close_ups import CloseUp
 from whose.perception.detecting.eyes import Eyes, Scene, Thing
 from whose.perception.following.tracker import Seen, Tracker, step_cost
 from whose.perception.following.tracks import Carry, PersonTrack, Rest, ThingTrack, WornTrack
-from whose.perception.geometry import Box, Depth, Image
-from whose.perception.space.placing import Vantage
+from whose.perception.geometry import Box
+from whose.perception.space.placing import PlacedFrame
 from whose.perception.things.appearance import cut_out_by_contrast
+from whose.perception.things.colours import colours_in
 
 _MOST_VIEWS = 12
 _VIEWS_OF_A_NEIGHBOUR = 2
@@ -32,26 +32,18 @@ class ThingFollower:
         self._eyes = eyes
         self.detected, self.worn = Tracker(ThingTrack), Tracker(WornTrack)
 
-    def follow(
-        self,
-        time: Milliseconds,
-        image: Image,
-        depth: Depth | None,
-        vantage: Vantage,
-        scene: Scene,
-        people: Mapping[Body, PersonTrack],
-        window: Box,
-    ) -> None:
+    def follow(self, frame: PlacedFrame, scene: Scene, people: Mapping[Body, PersonTrack], window: Box) -> None:
+        time, image, depth, _ = frame
         bare = [(body, category) for body, person in people.items() for category in person.known_to_lack(time)]
         scene = self._eyes.with_worn(image, scene, but=bare)
         things = [
-            replace(each, hold=None) if each.hold and vantage.is_beyond_reach(each.box, depth, each.hold) else each
+            replace(each, hold=None) if each.hold and frame.is_beyond_reach(each.box, each.hold) else each
             for each in scene.things
             if each.box.size >= _SMALLEST
         ]
         hands = [hand for body in scene.bodies for hand in body.hands]
         seen = [
-            Seen(each.box, colours_in(image, each.box), vantage.site_of_thing(each.box, depth, each.hold, hands))
+            Seen(each.box, colours_in(image, each.box), frame.site_of_thing(each.box, each.hold, hands))
             for each in things
         ]
         tracks = self._follow_detected(time, things, seen, people, window)
@@ -61,7 +53,7 @@ class ThingFollower:
                 track.votes.append(thing.votes)
             if len(track.close_ups) + len(track.unjudged) < _MOST_VIEWS:
                 track.unjudged.append((thing.votes, CloseUp.of(image, thing.box)))
-        carried = [track for _, track in held] + self._follow_worn(time, image, depth, vantage, scene, people)
+        carried = [track for _, track in held] + self._follow_worn(frame, scene, people)
         for thing, track in tracks.items():
             is_clear = not thing.hold and not any(body.box.clipped(thing.box).area for body in scene.bodies)
             cut_out = partial(cut_out_by_contrast, image, thing.box, scene.wrists, depth)
@@ -122,23 +114,16 @@ class ThingFollower:
                     unviewed[beside] = None
         return list(unviewed)
 
-    def _follow_worn(
-        self,
-        time: Milliseconds,
-        image: Image,
-        depth: Depth | None,
-        vantage: Vantage,
-        scene: Scene,
-        people: Mapping[Body, PersonTrack],
-    ) -> list[ThingTrack]:
+    def _follow_worn(self, frame: PlacedFrame, scene: Scene, people: Mapping[Body, PersonTrack]) -> list[ThingTrack]:
         """These go wherever their wearer goes."""
+        time, image = frame.time, frame.image
         spots = [each for each in scene.worn if each.box.size >= _SMALLEST]
         worn = [each for each in spots if each.is_there]
 
         def is_its_track(number: int, track: WornTrack) -> float | None:
             return 0 if track.carrier is people[worn[number].body] and worn[number].category == track.category else None
 
-        sites = (vantage.site_of_thing(each.box, depth, Hold(each.body, None, "wears")) for each in worn)
+        sites = (frame.site_of_thing(each.box, Hold(each.body, None, "wears")) for each in worn)
         seen = [Seen(each.box, colours_in(image, each.box), site) for each, site in zip(worn, sites, strict=True)]
         tracks = self.worn.follow(time, seen, is_its_track)
         for each, track in zip(worn, tracks, strict=True):

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from whose.ontology.times import SECOND, Milliseconds
-from whose.perception.anatomy.hand_search import HandSearch
 from whose.perception.attention import Attended, Attention, Motion, Movement
 from whose.perception.detecting.categorising import mean_votes
 from whose.perception.detecting.eyes import Eyes
@@ -15,14 +14,15 @@ from whose.perception.faces.embedders import FaceEmbedder
 from whose.perception.faces.finder import load_face_finder
 from whose.perception.following.evidence import Evidence
 from whose.perception.following.glances import Glance, Glances
+from whose.perception.following.hand_search import HandSearch
 from whose.perception.following.lone import Presence, Standing, presences_of, standing_of
 from whose.perception.following.people import PeopleFollower
 from whose.perception.following.pursuit import Pursuit
 from whose.perception.following.things import ThingFollower
 from whose.perception.following.tracks import Carry, PersonTrack, ThingTrack, WornTrack
 from whose.perception.following.verdicts import Finding, handled_as, worn_as
-from whose.perception.geometry import Box, Depth, Image
-from whose.perception.space.placing import Vantage
+from whose.perception.geometry import Box
+from whose.perception.space.placing import PlacedFrame, Vantage
 from whose.perception.things.appearance import Embedder, cut_out_by_contrast
 from whose.perception.things.likeness import Likeness
 from whose.perception.wisard.tracker import DRASiW
@@ -31,7 +31,6 @@ FRAMES_A_SECOND = 10
 """What attention and the trackers are given. The networks see far fewer."""
 
 _REPORT_EVERY = 30 * SECOND
-_UNPLACED = Vantage()
 
 
 class Handling(NamedTuple):
@@ -62,7 +61,7 @@ class Watcher:
     """Follows one source. `faces` gives the face model when a face is first seen, or None if there is none."""
 
     def __init__(self, eyes: Eyes, embedder: Embedder, faces: Callable[[], FaceEmbedder | None]) -> None:
-        self._eyes, self._vantage = eyes, _UNPLACED
+        self._eyes, self._vantage = eyes, Vantage()
         self._people, self._things = PeopleFollower(faces), ThingFollower(eyes)
         self._evidence = Evidence(eyes, embedder)
         self._motion, self._attention = Motion(), Attention(centre_bias=0)
@@ -97,27 +96,20 @@ class Watcher:
             return thing.category
         return self._eyes.categories.leader(mean_votes([*thing.votes, *thing.close_ups])) or ""
 
-    def see(
-        self,
-        time: Milliseconds,
-        image: Image,
-        depth: Depth | None = None,
-        vantage: Vantage = _UNPLACED,
-        *,
-        attend: bool = False,
-    ) -> Report:
+    def see(self, frame: PlacedFrame, *, attend: bool) -> Report:
         """Take in a frame, and report the tracks that ended. Those that go on are reported now and then."""
+        time, image, depth, vantage = frame
         people, detected, worn = self._people.tracker, self._things.detected, self._things.worn
         ended = people.end_lost(time), detected.end_lost(time), worn.end_lost(time)
         movement = self._motion.step(image)
-        earlier, self._vantage = self._vantage, vantage
-        self._move_with_the_camera(movement, earlier)
-        self._keep_up(time, image, movement)
+        self._move_with_the_camera(movement, vantage)
+        lost = self._pursuit.step(time, image, movement)
+        self._glances.notice(time, image, movement, self.people, has_lost=bool(lost))
         is_due, self.window = self._glances.is_due(time, self.people, self.things), None
         self.attended = self._attention.see(time, image, depth, movement) if is_due or attend else None
         if is_due and self.attended:
             glance = self._glances.choose(time, image, self.attended.focus, self.people, self.things)
-            self._look(time, image, depth, glance, self.attended)
+            self._look(frame, glance, self.attended)
             self.looked_at, self.window = time, glance.window
 
         self._next_report = self._next_report or time + _REPORT_EVERY
@@ -135,15 +127,16 @@ class Watcher:
 
     def finish(self) -> Report:
         """End all tracks. Frames may follow, and are then taken for a new scene."""
-        self._motion, self._glances = Motion(), Glances()
-        self._next_report = self.window = self.attended = None
+        if self.looked_at is not None:
+            self._motion, self._glances = Motion(), Glances()
+        self.looked_at = self._next_report = self.window = self.attended = None
         return self._report(
             self._people.tracker.end_all(), self._things.detected.end_all(), self._things.worn.end_all()
         )
 
-    def _move_with_the_camera(self, movement: Movement, earlier: Vantage) -> None:
+    def _move_with_the_camera(self, movement: Movement, now: Vantage) -> None:
         """Each track by its own position if that is known. A pose that jumps while the picture stays is no motion."""
-        now, has_turned = self._vantage, movement.has_camera_moved
+        earlier, self._vantage, has_turned = self._vantage, now, movement.has_camera_moved
         has_driven = now.has_moved_from(earlier) and (has_turned or movement.is_cut or bool(movement.strength.any()))
         if not (has_driven or has_turned):
             return
@@ -158,16 +151,13 @@ class Watcher:
             else:
                 track.move_with_the_picture(shift)
 
-    def _keep_up(self, time: Milliseconds, image: Image, movement: Movement) -> None:
-        lost = self._pursuit.step(time, image, movement)
-        self._glances.notice(time, image, movement, self.people, has_lost=bool(lost))
-
-    def _look(self, time: Milliseconds, image: Image, depth: Depth | None, glance: Glance, attended: Attended) -> None:
+    def _look(self, frame: PlacedFrame, glance: Glance, attended: Attended) -> None:
+        time, image = frame.time, frame.image
         held = [each.followed or each.box for each in self._held]
         choose_hands = partial(self._hands.choose, image=image, saliency=attended.saliency, carried=held)
-        scene = self._eyes.glance(image, glance, choose_hands)
-        people = self._people.follow(time, image, depth, self._vantage, scene)
-        self._things.follow(time, image, depth, self._vantage, scene, people, glance.window)
+        scene = self._eyes.glance(image, glance.window, glance.size, choose_hands)
+        people = self._people.follow(frame, scene)
+        self._things.follow(frame, scene, people, glance.window)
         for person in people.values():
             carried = [each for each in self._held if each.carrier is person]
             person.stays[person.site.place] = time, person.site, carried

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 
 from whose.errors import UnreachableError
 from whose.ontology.categories import ROOT
@@ -24,10 +25,10 @@ class Namer:
 
     def __init__(self, household: Household, shown: str | None, unclaimed: Unclaimed) -> None:
         self._home, self._shown, self._unclaimed = household, shown, unclaimed
-        self._people, self._things = PersonNamer(household, shown, self._warn), ThingNamer(household)
+        self._warn_once = cache(_log.warning)
+        self._people, self._things = PersonNamer(household, shown, self._warn_once), ThingNamer(household)
         self._lone = LoneNamer(household, self._things)
         self._last_left_out: PersonTrack | None = None
-        self._said: set[str] = set()
         self.waiting: list[Handling] = []
 
     def sightings(self, report: Report) -> list[Sighting]:
@@ -64,7 +65,7 @@ class Namer:
     def finish(self) -> None:
         if self._last_left_out and not (self._last_left_out.identity or self._last_left_out.is_forgotten):
             advice = "" if self._shown else " If one person is in view, --person says who."
-            self._warn(f"Left out what was carried by someone who could not be identified.{advice}")
+            self._warn_once(f"Left out what was carried by someone who could not be identified.{advice}")
 
     def _allowed(self, handlings: list[Handling]) -> list[Handling]:
         """A camera that was cut off hears of a rule late, and must make nothing of what it saw meanwhile."""
@@ -110,7 +111,9 @@ class Namer:
             self._last_left_out = carrier
             return []
         if not (settled := self._things.settle(handling, person, match)):
-            self._warn("Something looked much like a known item. It is recorded once more sightings tell which it is.")
+            self._warn_once(
+                "Something looked much like a known item. It is recorded once more sightings tell which it is."
+            )
             return []
         item, earlier = settled
         fits = item in self._home.items_of(category) or self._home.categories.get(item, ROOT) == ROOT
@@ -124,11 +127,6 @@ class Namer:
         """Or the twin of this thing in their hands would be made an item."""
         self.screen({each.carrier for each in thing.neighbours if each.carrier and each.carrier is not thing.carrier})
         thing.neighbours = {each: None for each in thing.neighbours if not (each.carrier and each.carrier.is_forgotten)}
-
-    def _warn(self, message: str) -> None:
-        if message not in self._said:
-            self._said.add(message)
-            _log.warning("%s", message)
 
 
 def _joined(handlings: list[Handling]) -> list[Handling]:

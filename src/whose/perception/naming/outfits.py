@@ -6,35 +6,12 @@ import numpy as np
 
 from whose.ontology.days import day_of
 from whose.ontology.times import Milliseconds
-from whose.perception.anatomy.bodies import Body
-from whose.perception.colours import white_balance
 from whose.perception.gallery import Gallery
-from whose.perception.geometry import Box, Floats, Image, cut_out
-from whose.perception.things.cutouts import SIZE, Cutout
+from whose.perception.geometry import Floats
 from whose.perception.things.likeness import Likeness
 
-_SMALLEST_TRUNK = 40
 _SAME_CLOTHES = 1.05
 _CLEAR_LEAD = 0.75
-
-
-def clothes_of(image: Image, body: Body, carried: Sequence[Box]) -> Cutout | None:
-    """The trunk, which shows from any side and at a table, without what is in front of it."""
-    trunk = body.trunk.scaled(1.15).clipped(body.box)
-    if trunk.size < _SMALLEST_TRUNK or not trunk.area:
-        return None
-    square = Box.square(trunk.centre, trunk.size)
-
-    def area_of(box: Box) -> tuple[slice, slice]:
-        (left, top), (right, bottom) = (square.locate(box.corners).clip(0, 1) * SIZE).astype(int)
-        return slice(top, bottom), slice(left, right)
-
-    mask = np.zeros((SIZE, SIZE), bool)
-    mask[area_of(trunk)] = True
-    whole = mask.sum()
-    for box in carried:
-        mask[area_of(box)] = False
-    return Cutout(cut_out(image, square, SIZE), mask, white_balance(image)) if mask.sum() > whole / 2 else None
 
 
 class Outfits:

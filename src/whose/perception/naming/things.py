@@ -8,14 +8,14 @@ import numpy as np
 
 from whose.errors import UnreachableError
 from whose.ontology.categories import ROOT
-from whose.perception.colours import drabness, entropy
 from whose.perception.following.tracks import Carry, Glimpse, ThingTrack
 from whose.perception.following.watcher import Handling
 from whose.perception.geometry import Floats, Views
 from whose.perception.naming.doubts import Doubt
 from whose.perception.naming.household import Household
-from whose.perception.things.appearance import COLOUR
+from whose.perception.things.colours import drabness, entropy
 from whose.perception.things.likeness import Likeness
+from whose.perception.things.palette import COLOUR
 
 _ACROSS_CATEGORIES = 1.15
 """Detectors mix up categories, so a thing may be an item of another, if it is so much nearer."""

@@ -3,16 +3,18 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
 from whose.ontology.layout import CEILING, Layout
 from whose.ontology.occupancy import OnTheFloor
 from whose.ontology.space import Location, Point
+from whose.ontology.times import Milliseconds
 from whose.perception.anatomy.bodies import Anchor, Body
 from whose.perception.anatomy.carrying import Hold
 from whose.perception.attention import Attended, Calibration
-from whose.perception.geometry import Box, Depth, Floats
+from whose.perception.geometry import Box, Depth, Floats, Image
 from whose.perception.space import ranging
 from whose.perception.space.sites import LOST, Site
 
@@ -61,13 +63,6 @@ class Vantage:
             return self._site_along(box.centre, self._span_of(hold.body))
         span = self._span(_THINGS, box.size)
         return self._site_on_furniture(box, span) or self._site_along(box.centre, span)
-
-    def is_beyond_reach(self, box: Box, depth: Depth | None, hold: Hold) -> bool:
-        """A hand that seems to be on a thing may be passing far in front of it."""
-        if not (self.calibration and depth and hold.body.pose):
-            return False
-        thing, body = ranging.distance_of_thing(box, depth, hold.body.hands), ranging.distance_of_body(hold.body, depth)
-        return bool(thing and body and abs(thing - body) > _ARM)
 
     def point_at(self, pixel: Floats, metres: float) -> Point:
         """To the centimetre."""
@@ -162,6 +157,26 @@ class Vantage:
         return sizes[0] * self._focal_length / pixels, sizes[1] * self._focal_length / pixels
 
 
+class PlacedFrame(NamedTuple):
+    time: Milliseconds
+    image: Image
+    depth: Depth | None
+    vantage: Vantage
+
+    def site_of_body(self, body: Body) -> Site:
+        return self.vantage.site_of_body(body, self.depth)
+
+    def site_of_thing(self, box: Box, hold: Hold | None, hands: Sequence[Anchor] = ()) -> Site:
+        return self.vantage.site_of_thing(box, self.depth, hold, hands)
+
+    def is_beyond_reach(self, box: Box, hold: Hold) -> bool:
+        """A hand that seems to be on a thing may be passing far in front of it."""
+        if not (self.vantage.calibration and (depth := self.depth) and hold.body.pose):
+            return False
+        thing, body = ranging.distance_of_thing(box, depth, hold.body.hands), ranging.distance_of_body(hold.body, depth)
+        return bool(thing and body and abs(thing - body) > _ARM)
+
+
 def is_open(layout: Layout, at: OnTheFloor, heading: float) -> bool:
     """Whether one may see across a room's edge here. Only the occupancy map tells a wall from a door."""
     across, up = _THICKEST_WALL * math.cos(heading), _THICKEST_WALL * math.sin(heading)
@@ -173,8 +188,6 @@ def _distance_of(box: Box, depth: Depth, hold: Hold | None, hands: Sequence[Anch
         return metres
     if not hold:
         return ranging.distance_of_support(box, depth)
-    hand, body = (
-        hold.anchor and ranging.distance_of_hand(hold.anchor, depth),
-        ranging.distance_of_body(hold.body, depth),
-    )
+    hand = hold.anchor and ranging.distance_of_hand(hold.anchor, depth)
+    body = ranging.distance_of_body(hold.body, depth)
     return hand if hand and (not body or hand < body + _ARM / 2) else body

@@ -59,8 +59,7 @@ def distance_of_body(body: Body, depth: Depth) -> float | None:
 
 
 def _read(depth: Depth, pixels: Floats) -> Floats:
-    columns, rows = pixels.astype(int).clip(0, np.array(depth.metres.shape[::-1]) - 1).T
-    readings = depth.metres[rows, columns]
+    readings = depth.at(pixels)
     return np.where(np.isfinite(readings) & (readings > 0), readings, np.nan).astype(np.float32)
 
 

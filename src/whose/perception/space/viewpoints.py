@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from whose.perception.attention import Calibration
 
+MAPS_AXES, CAMERAS_AXES = "map", "camera"
+"""The `frame_id` where no robot has named one."""
+
 
 class Viewpoint(NamedTuple):
     calibration: Calibration

@@ -9,11 +9,7 @@ import numpy as np
 from whose.perception.foreground import Patches, contrasting_thing, salient_thing, thing_in
 from whose.perception.geometry import Box, Depth, Floats, Image, cut_out, fitted, unit
 from whose.perception.networks.network import Network
-from whose.perception.things import palette
 from whose.perception.things.cutouts import SIZE, Cutout
-
-FORM, COLOUR = palette.FORM, palette.COLOUR
-SHAPE, REAL_SIZE = slice(-4, -2), slice(-2, None)
 
 _LAYOUT = "2"
 """Changes with the meaning of a view's columns."""

@@ -4,10 +4,11 @@ from statistics import median_high
 
 import numpy as np
 
-from whose.perception.colours import drabness, entropy
 from whose.perception.geometry import Floats, unit
-from whose.perception.things.appearance import COLOUR, FORM, Embedder
+from whose.perception.things.appearance import Embedder
+from whose.perception.things.colours import drabness, entropy
 from whose.perception.things.cutouts import Cutout
+from whose.perception.things.palette import COLOUR, FORM
 
 _LIMITS = (1.3, 1.45), (1.1, 1.4), (0.55, 0.92)
 """By plainness, distances of `Likeness` for an item that is known from such a camera, and from cleaner photos."""

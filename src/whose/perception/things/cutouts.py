@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from whose.perception.colours import histogram, white_balance
 from whose.perception.geometry import GREY, Box, Depth, Floats, Image, Mask, cut_out
+from whose.perception.things.colours import histogram, white_balance
 
 SIZE = 224
 
@@ -67,6 +67,10 @@ class Cutout:
         *_, width, height = cv2.boundingRect(hull)
         return float(np.log(width / height)), cv2.contourArea(hull) / (width * height)
 
+    def unbalanced(self) -> "Cutout":
+        """For a close-up, which has too little around the thing to tell the light by."""
+        return replace(self, balance=np.ones(3, np.float32))
+
     def smoothed(self) -> "Cutout":
         """Without a camera's grain."""
         return replace(self, picture=np.asarray(cv2.bilateralFilter(self.picture, 0, 12, 4), np.uint8))
@@ -90,8 +94,7 @@ class Cutout:
 
 
 def _real_size(points: Floats, depth: Depth) -> tuple[float, float]:
-    columns, rows = points.astype(int).clip(0, np.array(depth.metres.shape[::-1]) - 1).T
-    distances = depth.metres[rows, columns]
+    distances = depth.at(points)
     # Glass and polished steel give no depth, or that of what is behind them.
     if np.isnan(distances).mean() > 0.5:
         return _UNKNOWN_SIZE

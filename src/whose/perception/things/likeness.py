@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from whose.perception.artmap import FusionARTMAP
-from whose.perception.colours import drabness
 from whose.perception.geometry import Floats, Views
-from whose.perception.things.appearance import COLOUR, FORM, REAL_SIZE, SHAPE
+from whose.perception.things.colours import drabness
+from whose.perception.things.palette import COLOUR, FORM, REAL_SIZE, SHAPE
 
 
 class _Channel(NamedTuple):

@@ -14,6 +14,7 @@ MOST_CHROMA, CHROMA_POWER = 60, 0.7
 MIDDLE_LIGHTNESS, LIGHTNESS_RANGE = 50, 40
 
 FORM, COLOUR = slice(-BINS - 4), slice(-BINS - 4, -4)
+SHAPE, REAL_SIZE = slice(-4, -2), slice(-2, None)
 
 
 def colour_shares(views: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -1,6 +1,7 @@
 """Where a camera is at each frame, and what it may see from there."""
 
 import logging
+from functools import cache
 
 from whose.adapters.sources import Frame
 from whose.knowledge.watch.news import News
@@ -11,9 +12,7 @@ from whose.perception.attention import Calibration
 from whose.perception.space.placing import Vantage
 from whose.perception.space.sites import closed_places
 from whose.perception.space.veils import Veil
-from whose.perception.space.viewpoints import Viewpoint
-
-_MAP = "map"
+from whose.perception.space.viewpoints import MAPS_AXES, Viewpoint
 
 _log = logging.getLogger(__name__)
 
@@ -22,20 +21,20 @@ class Bearings:
     """`place` and `calibration` are what the user said of the source with this name."""
 
     def __init__(self, name: str, place: str, calibration: Calibration | None, news: News) -> None:
-        self._name, self._place, self._calibration, self._news = name, place, calibration, news
+        self.name, self._place, self._calibration, self._news = name, place, calibration, news
         self._veil: Veil | None = None
-        self._said: set[str] = set()
+        self._warn_once = cache(_log.warning)
 
     def with_viewpoint(self, frame: Frame) -> Frame:
         """A fixed camera's, if its calibration is in the axes of the home's outlines."""
         if frame.viewpoint or not self._calibration or not (layout := self._news.layout).outlines:
             return frame
-        self._calibration.check_size(self._name, (frame.image.shape[1], frame.image.shape[0]))
+        self._calibration.check_size(self.name, (frame.image.shape[1], frame.image.shape[0]))
         found = Vantage.on_the_map(self._calibration, layout, self._place).place
         if self._place and as_words(found) != as_words(self._place):
-            self._warn(f"By its calibration {self._name} is not in {self._place}, so it gives no positions.")
+            self._warn_once(f"By its calibration {self.name} is not in {self._place}, so it gives no positions.")
             return frame
-        return frame._replace(viewpoint=Viewpoint(self._calibration, True, _MAP))
+        return frame._replace(viewpoint=Viewpoint(self._calibration, True, MAPS_AXES))
 
     def vantage_of(self, frame: Frame) -> Vantage:
         if frame.viewpoint is None:
@@ -61,15 +60,14 @@ class Bearings:
         for names in self._closed_without_outline(vantage.layout, time):
             if not vantage.place or as_words(self._place) in names:
                 return f"it may be in {names[0]}, which is private and has no outline (see `whose layout`)"
-            self._warn(f"{names[0]} is private but has no outline, so {self._name} may see into it through a door.")
+            self._warn_once(f"{names[0]} is private but has no outline, so {self.name} may see into it through a door.")
         return None
 
     def veiled(self, frame: Frame, vantage: Vantage) -> Frame:
         """Without what it shows of the rooms that may not be watched now."""
         privacy, layout = self._news.privacy, vantage.layout
-        if not (
-            vantage.calibration and (rooms := [each for each in layout.rooms if privacy.forbids(each.name, frame.time)])
-        ):
+        rooms = [each for each in layout.rooms if privacy.forbids(each.name, frame.time)]
+        if not (vantage.calibration and rooms):
             return frame
         if not self._veil or self._veil.layout is not layout or self._veil.rooms != rooms:
             self._veil = Veil(layout, rooms)
@@ -79,8 +77,3 @@ class Bearings:
     def _closed_without_outline(self, layout: Layout, time: Milliseconds) -> list[tuple[str, ...]]:
         outlined = {as_words(room.name) for room in layout.rooms}
         return [names for names in closed_places(self._news.privacy, time) if outlined.isdisjoint(names)]
-
-    def _warn(self, message: str) -> None:
-        if message not in self._said:
-            self._said.add(message)
-            _log.warning("%s", message)

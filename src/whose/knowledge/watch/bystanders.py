@@ -1,24 +1,40 @@
-"""Who is in one camera's view now. It goes by faces alone, and learns nothing."""
+"""One camera's part of the live view: its frame, and who is in it. It goes by faces alone, and learns nothing."""
 
 from contextlib import suppress
 
+from whose.adapters.sources import Frame
 from whose.errors import UnreachableError
 from whose.knowledge.sight.known_looks import KnownLooks
-from whose.knowledge.watch.live import Bystander
+from whose.knowledge.watch.live import Bystander, LiveView, View
 from whose.knowledge.watch.news import News
 from whose.ontology.names import is_ignored
 from whose.perception.anatomy.orientation import orientation_of
 from whose.perception.following.tracks import PersonTrack
 from whose.perception.following.watcher import Watcher
+from whose.perception.space.placing import Vantage
 
 
 class Bystanders:
-    def __init__(self, known: KnownLooks, news: News) -> None:
-        self._known, self._news, self._names = known, news, news.names
+    def __init__(self, known: KnownLooks, news: News, live: LiveView) -> None:
+        self._known, self._news, self._live, self._names = known, news, live, news.names
         self._of_the_last_look: dict[PersonTrack, Bystander] = {}
 
-    def update(self, watcher: Watcher) -> None:
-        """After each frame. It has work only after a look, or when somebody was renamed, forgotten or opted out."""
+    def show(self, frame: Frame, vantage: Vantage, watcher: Watcher) -> None:
+        """After the watcher has seen the frame."""
+        self._update(watcher)
+        people = [each for person, each in self._of_the_last_look.items() if not person.ended]
+        if vantage.is_lost:
+            people = [Bystander(each.name, each.faces_the_camera) for each in people]
+        self._live.show(self, View(frame, vantage.place or None, people))
+
+    def blank(self) -> None:
+        self._live.blank(self)
+
+    def name_of(self, person: PersonTrack) -> str | None:
+        return bystander.name if (bystander := self._of_the_last_look.get(person)) else None
+
+    def _update(self, watcher: Watcher) -> None:
+        """It has work only after a look, or when somebody was renamed, forgotten or opted out."""
         if are_names_new := self._names != self._news.names:
             self._names = self._news.names
             self._known.refresh()
@@ -30,13 +46,6 @@ class Bystanders:
                 person: self._bystander(person, face, faces.count(face) == 1)
                 for person, face in zip(present, faces, strict=True)
             }
-
-    def now(self, *, is_lost: bool) -> list[Bystander]:
-        present = (each for person, each in self._of_the_last_look.items() if not person.ended)
-        return [Bystander(each.name, each.faces_the_camera) if is_lost else each for each in present]
-
-    def name_of(self, person: PersonTrack) -> str | None:
-        return bystander.name if (bystander := self._of_the_last_look.get(person)) else None
 
     def _face_of(self, person: PersonTrack) -> str | None:
         with suppress(UnreachableError):

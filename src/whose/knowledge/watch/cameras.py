@@ -54,7 +54,7 @@ class Wishes:
     until: threading.Event | None
     on_focus: Callable[[Focus], object] | None
     room: "RoomMap | None"
-    on_sighting: Callable[[Sighting], object] | None = None
+    on_sighting: Callable[[Sighting], object] | None
 
 
 class Focusing:

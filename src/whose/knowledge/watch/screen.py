@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from whose.adapters.monitor import Monitor, as_jpeg
+from whose.adapters.showing.marks import Marks, as_jpeg
+from whose.adapters.showing.monitor import Monitor
 from whose.adapters.sources import Frame
 from whose.knowledge.sight.known_looks import KnownLooks
 from whose.knowledge.watch.bystanders import Bystanders
@@ -43,9 +44,9 @@ class Screen:
             if thing.is_being_carried and thing.carrier in colours and (box := thing.present_box):
                 name = thing.identity and self._known.name_of(thing.identity, "item")
                 labelled.append((box, name or watcher.category_of(thing), colours[thing.carrier]))
-        focus = watcher.attended.focus if watcher.attended else None
-        self._monitor.draw(self._number, frame, labelled, watcher.window, focus)
-        self._overlays.offer(self, self._name, partial(as_jpeg, frame, labelled, watcher.window, focus), frame)
+        marks = Marks(labelled, watcher.window, watcher.attended.focus if watcher.attended else None)
+        self._monitor.draw(self._number, frame, marks)
+        self._overlays.offer(self, self._name, partial(as_jpeg, frame, marks), frame)
 
     def blank(self, time: Milliseconds, reason: str) -> None:
         self._overlays.blank(self, self._name, reason)

@@ -2,11 +2,11 @@
 
 import time
 from collections.abc import Sequence
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 
 from threadpoolctl import threadpool_limits
 
-from whose.adapters.monitor import Monitor
+from whose.adapters.showing.monitor import Monitor
 from whose.adapters.sources import Frame, Source, Watchable, open_source, together
 from whose.errors import InputError, UnreachableError
 from whose.knowledge.intake import Intake
@@ -18,19 +18,18 @@ from whose.knowledge.watch.cameras import Camera, Focusing, Wishes
 from whose.knowledge.watch.live import LiveView
 from whose.knowledge.watch.lookout import Lookout
 from whose.knowledge.watch.news import News
+from whose.knowledge.watch.recorder import Recorder
 from whose.knowledge.watch.screen import Screen
 from whose.knowledge.watch.snapping import Snapping
 from whose.knowledge.watch.stopping import Stopping
 from whose.ontology.times import Time, milliseconds
-from whose.ontology.values import Sighting, Watched, optional_name
+from whose.ontology.values import Progress, Watched, optional_name
 from whose.perception.detecting.eyes import Eyes
 from whose.perception.following.watcher import FRAMES_A_SECOND, Watcher, warm_up
 from whose.perception.models import Models
 from whose.perception.naming.namer import Namer
 from whose.perception.naming.unclaimed import Unclaimed
 from whose.perception.things.appearance import load_embedder
-
-_SENSOR = "camera"
 
 
 class Watching:
@@ -49,58 +48,40 @@ class Watching:
         focusing = Focusing(cameras, wishes.room, wishes.on_focus)
         with ExitStack() as opened:
             sources = [opened.enter_context(_opened(each, wishes.start)) for each in cameras]
-            monitor = opened.enter_context(Monitor(wishes.show, wishes.save, [each.name for each in sources]))
+            stopping, names = Stopping(sources, wishes.until), [each.name for each in sources]
+            monitor = opened.enter_context(Monitor(wishes.show, wishes.save, names, stopping.interrupt))
             news, known = News(self._registry), KnownLooks(self._registry, self._models)
             eyes, embedder = Eyes(self._models, known.vocabulary), load_embedder(self._models.embedder)
             # NumPy's arrays are small here, and its idle threads would spin on the cores that the networks need.
             opened.enter_context(threadpool_limits(1, "blas"))
             warm_up(embedder)
-            lookouts = {
-                source: Lookout(
-                    source.name,
-                    Bearings(source.name, places[number], cameras[number].calibration, news),
+            lookouts = {}
+            for number, (source, camera, place) in enumerate(zip(sources, cameras, places, strict=True)):
+                namer, snapping = Namer(known, shown, self._unclaimed), Snapping(self._registry, known)
+                lookouts[source] = Lookout(
+                    Bearings(source.name, place, camera.calibration, news),
                     Watcher(eyes, embedder, lambda: known.face_model),
-                    Namer(known, shown, self._unclaimed),
-                    Bystanders(known, news),
-                    lambda sightings: self._record(sightings, known, wishes),
-                    self._live,
-                    Screen(places[number] or source.name, number, monitor, self._live.overlays, known),
-                    Snapping(self._registry, known),
+                    Recorder(namer, snapping, known, self._intake, wishes.on_sighting),
+                    Bystanders(known, news, self._live),
+                    Screen(place or source.name, number, monitor, self._live.overlays, known),
                     focusing.of(number),
                 )
-                for number, source in enumerate(sources)
-            }
             began = time.perf_counter()
-            _keep_watch(lookouts, news, wishes)
+            with stopping, news:
+                _keep_watch(lookouts, stopping, wishes.progress)
             seconds = round(time.perf_counter() - began, 2)
-        if any(each.has_unnamed for each in lookouts.values()):
+        recorders = [each.recorder for each in lookouts.values()]
+        if any(each.has_unnamed for each in recorders):
             raise UnreachableError(
                 "the service is out of reach, so new people and things went unnamed; watch this again"
             )
-        frames, episodes = sum(each.frames_read for each in sources), sum(each.episodes for each in lookouts.values())
-        return Watched(frames, seconds, episodes)
-
-    def _record(self, seen: list[Sighting], known: KnownLooks, wishes: Wishes) -> int:
-        sightings = [
-            each._replace(person=known.name_of(each.person), item=known.name_of(each.item, "item"), sensor=_SENSOR)
-            for each in seen
-        ]
-        with suppress(UnreachableError):
-            known.save()
-        if not sightings:
-            return 0
-        added = self._intake.record(sightings, made=known.known_at)
-        # If a rule that is a moment old kept some out, nothing tells which.
-        if wishes.on_sighting and not added.left_out:
-            for sighting in sorted(sightings, key=lambda each: each.time):
-                wishes.on_sighting(sighting)
-        return added.episodes
+        return Watched(sum(each.frames_read for each in sources), seconds, sum(each.episodes for each in recorders))
 
 
-def _keep_watch(lookouts: dict[Source, Lookout], news: News, wishes: Wishes) -> None:
+def _keep_watch(lookouts: dict[Source, Lookout], stopping: Stopping, progress: Progress | None) -> None:
     sources = list(lookouts)
     total = sum(each.total or 0 for each in sources) if all(each.total for each in sources) else None
-    with Stopping(sources, wishes.until) as stopping, news, ExitStack() as ending:
+    with ExitStack() as ending:
         for lookout in reversed(lookouts.values()):
             ending.callback(lookout.finish)
         for source, frame in ending.enter_context(closing(together(sources, FRAMES_A_SECOND))):
@@ -110,8 +91,8 @@ def _keep_watch(lookouts: dict[Source, Lookout], news: News, wishes: Wishes) -> 
                 lookouts[source].look_away(frame.time, "no signal")
             else:
                 lookouts[source].see(frame)
-            if wishes.progress:
-                wishes.progress(sum(each.frames_read for each in sources), total)
+            if progress:
+                progress(sum(each.frames_read for each in sources), total)
             if stopping.is_wanted:
                 break
 

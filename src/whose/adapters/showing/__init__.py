@@ -1,0 +1,1 @@
+"""What `watch` sees, drawn for windows, video files and the web page."""

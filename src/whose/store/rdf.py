@@ -26,6 +26,7 @@ def path_of(iri: str) -> list[str]:
     return [unquote(part) for part in iri.split("/")[1:]]
 
 
+@lru_cache(maxsize=8192)
 def id_of(iri: str) -> str:
     return path_of(iri)[0]
 

@@ -98,9 +98,11 @@ def categories(graph: Readable, item: str) -> list[str]:
 
 def in_week(graph: Readable, reported: Subject, week: int) -> list[Node]:
     facts: dict[str, dict[str, str]] = defaultdict(dict)
-    for iri, name, value in graph.select(f"SELECT ?it ?p ?o {{ ?it whose:week {_week(reported, week)} ; ?p ?o }}"):
+    # Handing a row over takes longer than finding it, so those that the IRI implies are left out.
+    wanted = "?p ?o FILTER(?p NOT IN (rdf:type, whose:week, prov:startedAtTime))"
+    for iri, name, value in graph.select(f"SELECT ?it ?p ?o {{ ?it whose:week {_week(reported, week)} ; {wanted} }}"):
         facts[iri][name.rpartition("#")[2].rpartition("/")[2]] = value
-    return [_node(reported, found) for found in facts.values()]
+    return [_node(reported, iri, found) for iri, found in facts.items()]
 
 
 def beginning_in(graph: Readable, reported: Subject, week: int) -> list[Node]:
@@ -112,10 +114,10 @@ def _week(reported: Subject, week: int) -> str:
     return rdf.node("stay-week", *reported, week)
 
 
-def _node(reported: Subject, facts: dict[str, str]) -> Node:
+def _node(reported: Subject, iri: str, facts: dict[str, str]) -> Node:
     place, of = (rdf.id_of(facts[name]) if name in facts else "" for name in ("place", "hasFeatureOfInterest"))
     report = Report(place, *(facts.get(name, "") for name in ("surface", "activity", "seenAs", "sensor")))
-    start, end = rdf.read_date_time(facts["startedAtTime"]), rdf.read_date_time(facts["endedAtTime"])
-    points = locations.from_facts({**facts, "surface": ""})
+    start, end = int(iri.split("/")[-2]), rdf.read_date_time(facts["endedAtTime"])
+    points = None if facts.keys().isdisjoint(locations.NUMBERS) else locations.from_facts({**facts, "surface": ""})
     run = Run(start, end, locations.as_text(points), float(facts.get("confidence", NO_CONFIDENCE)))
     return Node(reported, report, run, of)

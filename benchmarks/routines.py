@@ -32,7 +32,7 @@ from whose.ontology.times import DAY, HOUR, MINUTE, to_datetime
 from whose.reasoning.odds import ranked
 from whose.reasoning.routines.days import DAWN, Doing, day_at, touches_of, with_things
 from whose.reasoning.routines.schedule import Schedule
-from whose.reasoning.trails import Seen, Trail
+from whose.reasoning.trails import Trail
 
 from tables import table
 
@@ -102,7 +102,7 @@ def searches(home, days, at_a_glance, wait=WAIT):
 
 
 def forecast(stays, search):
-    sightings = [*(Seen(*each[:3]) for each in stays), Seen(search.seen, search.seen, search.place)]
+    sightings = [*stays, Stay(search.seen, search.seen, search.place)]
     return ranked(Trail(sightings).odds_at(search.seen + WAIT))
 
 

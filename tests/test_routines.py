@@ -17,7 +17,7 @@ from whose.reasoning.routines import habits
 from whose.reasoning.routines.days import Doing, Touch, spells_of, with_things
 from whose.reasoning.routines.diary import Diary
 from whose.reasoning.routines.schedule import DAYS_WEIGHED, Schedule
-from whose.reasoning.trails import Seen, Trail
+from whose.reasoning.trails import Trail
 
 MONDAY = 20_514 * DAY
 MORNING = ["wake", "shower", "breakfast", "teeth", "news", "leave"]
@@ -28,7 +28,7 @@ def on(day, hour):
 
 
 def seen(*sightings):
-    return Trail(Seen(on(day, hour), on(day, hour), place) for day, hour, place in sightings)
+    return Trail(Stay(on(day, hour), on(day, hour), place) for day, hour, place in sightings)
 
 
 def lived(days, order=MORNING, hour=7.0, jitter=0.2):
@@ -81,7 +81,7 @@ _SPELLS = st.lists(st.tuples(_TIMES, st.sampled_from([0, MINUTE, HOUR, DAY]), st
 @given(_SPELLS, _TIMES)
 def test_any_record_gives_probabilities(spells, now):
     doings = sorted(Doing(start, start + length, name, name, frozenset("x")) for start, length, name in spells)
-    trail, begun = Trail(Seen(*each[:3]) for each in doings), [each for each in doings if each.start <= now]
+    trail, begun = Trail(Stay(*each[:3]) for each in doings), [each for each in doings if each.start <= now]
     diary = Diary(Schedule(begun, now), begun, now, "a")
     coming = diary.outlook.activities()
     for odds in (

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from whose.ontology.stays import Stay
 from whose.ontology.times import DAY, MINUTE, Milliseconds
 from whose.reasoning.odds import Odds, blend, ranked
-from whose.reasoning.trails import Seen, Trail
+from whose.reasoning.trails import Trail
 
 JUST_SEEN = 5 * MINUTE
 """So fresh a sighting is taken at its word."""
@@ -44,7 +44,7 @@ class Track:
 
     def __init__(self, stays: Sequence[Stay]) -> None:
         self.stays, self.placed = stays, [stay for stay in stays if stay.place]
-        self.trail = Trail(Seen(stay.start, stay.end, stay.place) for stay in self.placed)
+        self.trail = Trail(self.placed)
         self._last_lead: dict[Milliseconds, Lead] = {}
 
     @property

@@ -8,12 +8,12 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import groupby
+from itertools import accumulate, groupby
 from math import exp, log
-from operator import itemgetter
-from typing import NamedTuple
+from operator import attrgetter, itemgetter
 
 from whose.ontology.days import WEEK, on_the_clock
+from whose.ontology.stays import Stay
 from whose.ontology.times import DAY, HOUR, MINUTE, Milliseconds
 from whose.reasoning.odds import Odds, bell, blend, ranked, smoothed
 
@@ -37,41 +37,30 @@ _FEWEST_DEPARTURES = 3
 """Fewer are no habit, and no ground for doubting the last sighting."""
 
 
-class Seen(NamedTuple):
-    """In one place from `start` to `end`."""
-
-    start: Milliseconds
-    end: Milliseconds
-    place: str
-
-
 class Trail:
     """A run of stays, each of which lasts until the next begins. Times inside are on the local clock.
 
     Of sightings at the same moment, the one that is given last counts.
     """
 
-    def __init__(self, sightings: Iterable[Seen]) -> None:
-        self._starts: list[Milliseconds] = []
-        self._places: list[str] = []
-        self._until = 0
+    def __init__(self, sightings: Iterable[Stay]) -> None:
+        in_order = sorted(sightings, key=attrgetter("start"))
+        marks = sorted([(time, each.place) for each in in_order for time in (each.start, each.end)], key=itemgetter(0))
+        arrivals = [next(there) for _, there in groupby(marks, itemgetter(1))]
+        # They never go back, though the clock does in autumn.
+        times = list(accumulate([on_the_clock(time) for time, _ in (*arrivals, *marks[-1:])], max, initial=0))
+        self._starts, self._ends = times[1:-1][-_MOST_STAYS:], times[2:][-_MOST_STAYS:]
+        self._places = [place for _, place in arrivals[-_MOST_STAYS:]]
+        self._until = times[-1]
         """The last sighting. What came after is not known."""
-        marks = [(time, start, place) for start, end, place in sightings for time in {start, end}]
-        marks.sort(key=itemgetter(0, 1))
-        for place, there in groupby(marks, itemgetter(2)):
-            self._until = max(self._until, on_the_clock(next(there)[0]))
-            self._starts.append(self._until)
-            self._places.append(place)
-        if marks:
-            self._until = max(self._until, on_the_clock(marks[-1][0]))
-        del self._starts[:-_MOST_STAYS], self._places[:-_MOST_STAYS]
-        self._ends = [*self._starts[1:], self._until][: len(self._starts)]
 
     def odds_at(self, time: Milliseconds) -> Odds:
         """At a time from the last sighting on. What they lack of 1 is for places where it was never seen."""
         if not self._places:
             return {}
         here, wait = {self._places[-1]: 1.0}, max(0, on_the_clock(time) - self._until)
+        if not wait:
+            return dict.fromkeys(self._places, 0.0) | here
         if not (self.reaches(time) and self._is_known_to_leave(wait)):
             return _known(blend(here, self._usual, _unless_known(wait)))
         general = blend(here, self._at_the_hour(self._until + wait, _blur(wait)), self._odds_of_leaving(wait))

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from whose.ontology.days import on_the_clock
+from whose.ontology.stays import Stay
 from whose.ontology.times import HOUR, MINUTE, Milliseconds
 from whose.reasoning.odds import Odds
 from whose.reasoning.routines import habits
 from whose.reasoning.routines.days import Doing, day_at, is_a_weekend, lasting_until
 from whose.reasoning.routines.schedule import STILL_AT_IT, Expected, Outlook, Schedule
-from whose.reasoning.trails import Seen, Trail
+from whose.reasoning.trails import Trail
 
 _IDLE = "\n"
 """Before the name of an activity: the pause that follows it."""
@@ -58,7 +59,7 @@ class Diary:
         """Through activities, as it would be through places."""
         spells = []
         for doing, end in zip(self.doings, lasting_until(self.doings), strict=True):
-            spells += [Seen(doing.start, doing.start, doing.activity), Seen(end - 1, end - 1, _IDLE + doing.activity)]
+            spells += [Stay(doing.start, doing.start, doing.activity), Stay(end - 1, end - 1, _IDLE + doing.activity)]
         if self.doings and self.doings[-1].start == self.doings[-1].end:
             spells.pop()  # That it has ended is only supposed.
         return Trail(spells)

@@ -36,8 +36,7 @@ class Heard(NamedTuple):
         life = _USUAL_LIFE if lasts is None else times.duration(lasts)
         if not 0 < life <= _LONGEST_LIFE:
             raise InputError(f"a goal cannot last {lasts}; give a length of up to a day, such as 30m")
-        time = times.now() if at is None else times.milliseconds(at)
-        return cls(text, optional_name(speaker, "speaker") or None, time, request, life, learn)
+        return cls(text, optional_name(speaker, "speaker") or None, times.given_or_now(at), request, life, learn)
 
     @property
     def sentence(self) -> tuple[str, str | None]:

@@ -61,6 +61,10 @@ def milliseconds(time: Time) -> Milliseconds:
     return moment
 
 
+def given_or_now(time: Time | None) -> Milliseconds:
+    return now() if time is None else milliseconds(time)
+
+
 def to_datetime(moment: Milliseconds) -> datetime:
     return _EPOCH + moment * _MILLISECOND
 

@@ -5,7 +5,7 @@ from typing import get_args
 from whose.ontology.times import Milliseconds
 from whose.ontology.values import Reply, Status
 from whose.query import foreseeing
-from whose.query.english.meaning import US, AboutRoutines, Circumstances, Question
+from whose.query.english.meaning import AboutRoutines, Circumstances, Question
 from whose.query.referring import candidates, features, people, things
 from whose.query.referring.candidates import Candidate
 from whose.query.saying import guessing, wording
@@ -51,7 +51,7 @@ def _ownership(turn: Turn, item: Candidate, question: Question) -> Reply:
         return Reply("unknown", f"I don't know whose {item.name} is." if item.holder else unseen)
     is_so = f"{item.name} is {turn.whose(item.owners)}"
     if question.about == "whether" and item.sure:
-        asked = {people.person(turn, owner).name for owner in question.owners if owner != US}
+        asked = {owner.name for owner in people.owners(turn, question.owners)}
         is_so = f"{'Yes' if (asked <= set(item.owners) if asked else item.shared) else 'No'}, {is_so}"
     elif item.owner:
         turn.talk.person = turn.home.store.directory.id_for("person", item.owner)
@@ -132,7 +132,7 @@ def _at(time: Milliseconds, now: Milliseconds) -> str:
 def _belongings(turn: Turn, question: Question) -> Reply:
     phrase = question.thing._replace(noun=question.thing.noun or turn.talk.noun or "thing")
     sort = candidates.sort_of(turn.home, phrase)
-    names = [people.person(turn, owner).name for owner in phrase.owners if owner != US]
+    names = [owner.name for owner in people.owners(turn, phrase.owners)]
     items = candidates.find(turn, sort, names[0] if names else None)
     theirs = [item for item in items if (set(names) <= set(item.owners) if names else item.shared)]
     whose = turn.whose(names) if names else "what is shared"

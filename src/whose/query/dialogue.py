@@ -1,7 +1,6 @@
 """From a sentence to a reply, in the course of one speaker's conversation."""
 
 import re
-from collections.abc import Set
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
@@ -13,7 +12,7 @@ from whose.query import answering, cameras, goals, noting, replies
 from whose.query.conversation import Asked, Conversation, Request
 from whose.query.english.meaning import Claim, Clause, Looking, Question, Remark, Signal, Step, Utterance, Watching
 from whose.query.english.seeing import is_for_a_network, may_be_about_a_picture
-from whose.query.english.tokens import Cursor, tokens_of
+from whose.query.english.tokens import Cursor
 from whose.query.english.utterance import parse
 from whose.query.english.watching import touches_on_watching
 from whose.query.patterns.cypher import to_cypher
@@ -48,7 +47,7 @@ def reply_to(
     turn, asked = Turn(home, talk, request, me, now), talk.asked
     talk.time, talk.asked, talk.speaker, talk.is_introduced = now, None, me.id if me else None, False
     speaker = speaker or (me.name if me else None)
-    signals = {clause.kind for clause in utterance.clauses if isinstance(clause, Signal)} if utterance else set()
+    signals = utterance.signals if utterance else set()
     if "help" in signals:
         return _to_a_call_for_help(sentence, speaker)
 
@@ -64,10 +63,10 @@ def reply_to(
     has_nothing_to_retract = signals == {"retraction"} and not (talk.goals or talk.noted)
     if not utterance or utterance.clauses == (Signal("yes"),) or has_nothing_to_retract:
         talk.asked = asked
-        is_of_the_view = not utterance and sight.source and may_be_about_a_picture(Cursor(tokens_of(sentence, {})))
+        is_of_the_view = not utterance and sight.source and may_be_about_a_picture(Cursor(sentence))
         return CANNOT_TELL if is_of_the_view else Reply("unsupported", _UNSUPPORTED)
 
-    event = Event("stop", speaker, sentence, talk.goals) if _stops(utterance, signals, talk) else None
+    event = Event("stop", speaker, sentence, talk.goals) if _stops(utterance, talk) else None
     if event:
         talk.goals = []
     takes_back = home.may_learn and signals - {"yes"} and not _ABOUT_AN_ACT.search(sentence)
@@ -90,8 +89,7 @@ def wanted_for(
 
     utterance, scene = home.lexicon.parse(sentence), sight.scene
     clauses = utterance.clauses if utterance else ()
-    signals = {clause.kind for clause in clauses if isinstance(clause, Signal)}
-    if not sight.source or "help" in signals or (utterance and _stops(utterance, signals, talk)):
+    if not sight.source or (utterance and ("help" in utterance.signals or _stops(utterance, talk))):
         return None
     if not scene and (wanted := looks.wanted(sentence, sight.source, home.lexicon, talk)):
         return wanted
@@ -99,7 +97,7 @@ def wanted_for(
     if (
         not may_fail
         or (scene and scene.guess is not None)
-        or not is_for_a_network(Cursor(tokens_of(sentence, home.lexicon.names)))
+        or not is_for_a_network(Cursor(sentence, home.lexicon.names))
     ):
         return None
     trial = reply_to(sentence, speaker, now, home, deepcopy(talk), sight)
@@ -109,10 +107,10 @@ def wanted_for(
 
 def urgent_reply(sentence: str, speaker: str | None) -> Reply | None:
     """To a call for help or a stop, which must be heard even when the store fails or is out of reach."""
-    clauses = utterance.clauses if (utterance := parse(sentence)) else ()
-    if Signal("help") in clauses:
+    signals = utterance.signals if (utterance := parse(sentence)) else set()
+    if "help" in signals:
         return _to_a_call_for_help(sentence, speaker)
-    if Signal("stop") in clauses:
+    if "stop" in signals:
         return Reply("noted", "I'm stopping. I can't do more just now.", event=Event("stop", speaker, sentence))
     return None
 
@@ -147,11 +145,12 @@ def _to_a_call_for_help(sentence: str, speaker: str | None) -> Reply:
 
 def _may_mean_the_cameras(sentence: str) -> bool:
     """Of "stop watching when I leave" only the stop is understood, and "all right" alone would mislead."""
-    return touches_on_watching(Cursor(tokens_of(sentence, {})))
+    return touches_on_watching(Cursor(sentence))
 
 
-def _stops(utterance: Utterance, signals: Set[str], talk: Conversation) -> bool:
+def _stops(utterance: Utterance, talk: Conversation) -> bool:
     """A mere "no" may be about an answer. Right after a goal it is about that, as is "that's not mine"."""
+    signals = utterance.signals
     is_denied = any(isinstance(clause, Claim) and not clause.holds for clause in utterance.clauses)
     is_refused = talk.is_about_goals and (is_denied or not signals <= {"yes"})
     return "stop" in signals or (bool(talk.goals) and (is_refused or "retraction" in signals))

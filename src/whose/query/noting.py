@@ -52,7 +52,7 @@ def may_give_away(turn: Turn, item: Candidate) -> bool:
 
 
 def _claim(turn: Turn, claim: meaning.Claim) -> Reply:
-    owners = [_known(turn, people.person(turn, owner)) for owner in claim.owners if owner != US]
+    owners = [_known(turn, owner) for owner in people.owners(turn, claim.owners)]
     names, ids = [owner.name for owner in owners], tuple(owner.id for owner in owners)
     if description := _as_a_description(turn, claim):
         return Reply("noted", f"Noted: {_description(turn, description)}.")

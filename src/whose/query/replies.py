@@ -8,7 +8,7 @@ from whose.query import noting
 from whose.query.conversation import Asked
 from whose.query.english import adjuncts
 from whose.query.english.meaning import ALL, US, Looking, Phrase, Signal, Utterance, Watching
-from whose.query.english.tokens import Cursor, tokens_of
+from whose.query.english.tokens import Cursor
 from whose.query.english.words import KIN
 from whose.query.referring import candidates, features, people
 from whose.query.scenes import descriptions, showing
@@ -39,7 +39,7 @@ def choice_in(turn: Turn, sentence: str, utterance: Utterance | None, asked: Ask
         return Choice([], asked.options) if clauses[-1] in (Signal("no"), Signal("other")) else None
     if any(isinstance(clause, Watching | Looking) for clause in clauses):
         return None
-    cursor = Cursor(tokens_of(sentence, turn.home.lexicon.names))
+    cursor = Cursor(sentence, turn.home.lexicon.names)
     cursor.take(_LEAD_IN)
     if asked.may_be_new and cursor.take("[a] new|different|another [one] [.]") and not cursor.word:
         return Choice([], asked.options)
@@ -123,8 +123,8 @@ def _items_like(turn: Turn, phrase: Phrase, options: list[str]) -> list[str]:
         return []
     if phrase.shared or US in phrase.owners:
         items = [item for item in items if item.shared]
-    for owner in (each for each in phrase.owners if each != US):
-        items = [item for item in items if people.person(turn, owner).name in item.owners]
+    for owner in people.owners(turn, phrase.owners):
+        items = [item for item in items if owner.name in item.owners]
     if phrase.used:
         items = features.used(turn, items, phrase.used)
     qualities = [word for word in words if not turn.home.vocabulary.find(word)]

@@ -74,13 +74,11 @@ class Conversing(ForRobots, Looking):
 
         def replying() -> Reply:
             if image is None and not views:
-                return self._ask(text, speaker, at, request, lasts, learn)
+                return self._ask(*said)
             sight = Sight(None if speaker else _facing(views), "live" if image is None else "photo")
-            return self._in_view(
-                partial(self._ask_in_view, text, speaker, at, request, lasts, learn), sight, text, image
-            )
+            return self._in_view(partial(self._ask_in_view, *said), sight, text, image)
 
-        views = self._link.live.now()
+        said, views = (text, speaker, at, request, lasts, learn), self._link.live.now()
         try:
             return self._announced(replying, text, speaker)
         except NeedsALook as rest:
@@ -101,13 +99,10 @@ class Conversing(ForRobots, Looking):
 
         A retry with the same `request` key gets the first reply.
         """
-        if image is None and not self._link.live.now():
-            outcome = self._outcome(Heard.checked(text, speaker, at, request, lasts, learn))
-            assert outcome.reply
-            return outcome.reply
+        heard = Heard.checked(text, speaker, at, request, lasts, learn)
         # It may have been typed in another room, so whoever faces the camera here is not taken for its speaker.
-        sight = Sight(None, "live" if image is None else "photo")
-        return self._in_view(partial(self._ask_in_view, text, speaker, at, request, lasts, learn), sight, text, image)
+        sight = Sight(None, "photo" if image is not None else "live" if self._link.live.now() else None)
+        return self._in_view(partial(self._outcome, heard), sight, text, image)
 
     @operation("writes", public=False)
     def _ask_in_view(
@@ -120,12 +115,13 @@ class Conversing(ForRobots, Looking):
         learn: bool,
         sight: Sight,
     ) -> _Outcome:
-        return self._outcome(Heard.checked(text, speaker, at, request, lasts, learn)._replace(sight=sight))
+        return self._outcome(Heard.checked(text, speaker, at, request, lasts, learn), sight)
 
-    def _outcome(self, heard: Heard) -> _Outcome:
+    def _outcome(self, heard: Heard, sight: Sight) -> _Outcome:
+        heard = heard._replace(sight=sight)
         try:
             with self._turn() as home:
-                look = home.talking.look_for(heard) if heard.sight.source else None
+                look = home.talking.look_for(heard) if sight.source else None
                 return _Outcome(look=look) if look else _Outcome(home.talking.reply(heard))
         except StoreError as error:
             return _Outcome(_if_urgent(heard.text, heard.speaker, error))

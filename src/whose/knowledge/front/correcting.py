@@ -1,16 +1,12 @@
 """The part of `KnowledgeBase` by which the family corrects it."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from whose.knowledge.access.operations import Front, operation
 from whose.ontology.days import Period, When
 from whose.ontology.names import Kind
 from whose.ontology.statements import Role
 from whose.ontology.values import Statement
-
-if TYPE_CHECKING:
-    pass
 
 
 class Correcting(Front):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from whose.errors import InputError
 from whose.knowledge.access.operations import Front, operation
 from whose.ontology import times
-from whose.ontology.times import DAY, MINUTE, Milliseconds, Time
+from whose.ontology.times import DAY, MINUTE, Time
 
 if TYPE_CHECKING:
     from whose.ontology.foresight import Forecast, Routine, Sought, Suggestion
@@ -19,7 +19,7 @@ class Foreseeing(Front):
         from whose.knowledge.forecasts import Forecasts
 
         with self._turn() as home:
-            return Forecasts(home, _moment(at)).whereabouts(name, kind)
+            return Forecasts(home, times.given_or_now(at)).whereabouts(name, kind)
 
     @operation("reads")
     def routine(self, person: str, *, at: Time | None = None) -> "Routine":
@@ -27,7 +27,7 @@ class Foreseeing(Front):
         from whose.knowledge.forecasts import Forecasts
 
         with self._turn() as home:
-            return Forecasts(home, _moment(at)).routine(person)
+            return Forecasts(home, times.given_or_now(at)).routine(person)
 
     @operation("reads")
     def suggest(
@@ -39,8 +39,4 @@ class Foreseeing(Front):
         if not MINUTE <= (ahead := times.duration(within)) <= DAY // 2:
             raise InputError(f"suggestions cannot look {within} ahead; choose from a minute to twelve hours")
         with self._turn() as home:
-            return Suggesting(home, _moment(at)).suggestions(person, ahead)
-
-
-def _moment(at: Time | None) -> Milliseconds:
-    return times.now() if at is None else times.milliseconds(at)
+            return Suggesting(home, times.given_or_now(at)).suggestions(person, ahead)

@@ -29,6 +29,7 @@ _Matrix = list[list[float]]
 
 class Looking(Front):
     _models: Models
+    _registry: Registry
 
     def locate(
         self,
@@ -150,7 +151,7 @@ class Looking(Front):
     def _enrolment(self, known: "KnownLooks | None" = None) -> "Enrolment":
         with needing_vision():
             from whose.knowledge.sight.enrolling import Enrolment
-        return Enrolment(Registry(self._link), self._models, known)
+        return Enrolment(self._registry, self._models, known)
 
     @cached_property
     def _curiosity(self) -> "Curiosity":
@@ -162,4 +163,4 @@ class Looking(Front):
     def _surveyor(self) -> "Surveyor":
         with needing_vision():
             from whose.knowledge.sight.surveying import Surveyor
-        return Surveyor(Registry(self._link), self._link.live, self._models)
+        return Surveyor(self._registry, self._link.live, self._models)

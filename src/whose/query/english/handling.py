@@ -7,8 +7,6 @@ from whose.query.english.phrases import attempt
 from whose.query.english.tokens import Cursor
 
 _PERSONS = (ME, US, HIM, HER, THEM)
-
-
 _TRASH = Phrase("trash", article="the")
 
 

@@ -2,7 +2,7 @@
 
 from whose.query.english.meaning import ME
 from whose.query.english.phrases import attempt
-from whose.query.english.tokens import Cursor, Names, tokens_of
+from whose.query.english.tokens import Cursor, Names
 
 _GREETING = "[oh|well] [,] [yes|yeah|ok|okay|sorry|hi|hey|hello] [robot] [,|.]"
 _OF_ONESELF = "i_am|my_name_is|it_is_me|it_is_only_me|it_is_just_me|me [,]"
@@ -24,7 +24,7 @@ def introduction(cursor: Cursor) -> str | None:
 
 def answer_to_who(sentence: str, names: Names) -> str | None:
     """The name, if the sentence does no more than answer "Who is asking?". For `it's me`, `me`."""
-    cursor = Cursor(tokens_of(sentence, names))
+    cursor = Cursor(sentence, names)
     name = introduction(cursor)
     if not name and cursor.take(_GREETING) and cursor.take("[it_is] [just|only] me"):
         name = ME.noun

@@ -239,3 +239,7 @@ class Utterance(NamedTuple):
     @property
     def steps(self) -> list[Step]:
         return [clause for clause in self.clauses if isinstance(clause, Step)]
+
+    @property
+    def signals(self) -> set[str]:
+        return {clause.kind for clause in self.clauses if isinstance(clause, Signal)}

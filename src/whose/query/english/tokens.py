@@ -74,7 +74,7 @@ class Token(NamedTuple):
     """What it is the name of in this home."""
 
 
-def tokens_of(sentence: str, names: Names) -> list[Token]:
+def _tokens_of(sentence: str, names: Names) -> list[Token]:
     written = _WORD.findall(unicodedata.normalize("NFKC", visible(sentence).translate(_MARKS)))
     # Capitals tell nothing if every word has one.
     has_case = any(word.islower() for word in written)
@@ -154,8 +154,8 @@ def _slips_of_please() -> set[str]:
 
 
 class Cursor:
-    def __init__(self, tokens: list[Token]) -> None:
-        self.tokens = [*tokens, *[Token("")] * _LONGEST_NAME]
+    def __init__(self, sentence: str, names: Names | None = None) -> None:
+        self.tokens = [*_tokens_of(sentence, names or {}), *[Token("")] * _LONGEST_NAME]
         self.words = [token.word for token in self.tokens]
         self.at = 0
 

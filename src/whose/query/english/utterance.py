@@ -20,7 +20,6 @@ from whose.query.english.meaning import (
     Remark,
     Signal,
     Step,
-    Told,
     Utterance,
     Watching,
 )
@@ -31,7 +30,7 @@ from whose.query.english.signals import SIGNALS, calls_for_help, last_resort
 from whose.query.english.spelling import slips
 from whose.query.english.statements import STATEMENTS
 from whose.query.english.templates import first_that_fits
-from whose.query.english.tokens import Cursor, Names, tokens_of
+from whose.query.english.tokens import Cursor, Names
 from whose.query.english.watching import about_watching
 
 LONGEST_SENTENCE = 1_000
@@ -59,7 +58,7 @@ _NEGATION_SLIPS = frozenset().union(*map(slips, ("never", "dont", "not", "stop",
 def parse(sentence: str, names: Names | None = None) -> Utterance | None:
     if len(sentence) > LONGEST_SENTENCE:
         raise InputError(f"the sentence has over {LONGEST_SENTENCE:,} characters; say one thing at a time")
-    cursor = Cursor(tokens_of(sentence, names or {}))
+    cursor = Cursor(sentence, names)
     if calls_for_help(cursor):
         return Utterance((Signal("help"),))
     if (name := introduction(cursor)) and (utterance := _utterance(cursor)):
@@ -252,8 +251,4 @@ def _what_stands(clauses: list[Clause]) -> list[Clause]:
         if clause in (Signal("no"), Signal("stop")):
             standing = [each for each in standing if isinstance(each, Watching) and each.wish == "pause"]
         standing.append(clause)
-    return (
-        standing
-        if any(isinstance(each, Step | Question | Looking | Told | Watching | Signal) for each in standing)
-        else []
-    )
+    return [] if all(isinstance(each, Remark) for each in standing) else standing

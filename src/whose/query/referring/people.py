@@ -30,6 +30,11 @@ def person(turn: Turn, phrase: Phrase) -> Entity:
     return found
 
 
+def owners(turn: Turn, phrases: tuple[Phrase, ...]) -> list[Entity]:
+    """`Our` names nobody in particular."""
+    return [person(turn, phrase) for phrase in phrases if phrase != US]
+
+
 def is_a_person(turn: Turn, phrase: Phrase) -> bool:
     is_known = phrase.is_bare and turn.home.lexicon.called("person", phrase.noun)
     return bool(is_known) or phrase in (ME, US, *THIRD_PERSONS[:2]) or phrase.noun in KIN
@@ -66,8 +71,8 @@ def place_among(turn: Turn, phrases: tuple[Phrase, ...]) -> Entity | None:
 def _exact_place(turn: Turn, phrase: Phrase) -> Entity | None:
     """Ann's bedroom is not the bedroom, unless there is no telling them apart."""
     called = turn.home.lexicon.called
-    owners = [turn.me.name if each == ME and turn.speaker else each.noun for each in phrase.owners]
-    spellings = [*(f"{owner}'s {phrase.noun}" for owner in owners), " ".join([*phrase.qualities, phrase.noun])]
+    whose = [turn.me.name if each == ME and turn.speaker else each.noun for each in phrase.owners]
+    spellings = [*(f"{owner}'s {phrase.noun}" for owner in whose), " ".join([*phrase.qualities, phrase.noun])]
     found = next(filter(None, (called("place", each) for each in [*spellings, f"the {spellings[-1]}"])), [])
     return found[0] if len(found) == 1 else None
 

@@ -92,7 +92,7 @@ class _Search:
         if sort.qualities and turn.home.lexicon.called("place", room := " ".join(sort.qualities)):  # The kitchen cup.
             phrase, sort = phrase._replace(places=(Phrase(room), *phrase.places)), sort._replace(qualities=())
         self._phrase, self._sort = phrase, sort
-        self._owners = [people.person(turn, owner) for owner in phrase.owners if owner != US]
+        self._owners = people.owners(turn, phrase.owners)
         self._key = " ".join([phrase.said, *(place.said for place in phrase.places)])
         self._accepted = turn.request.accepted.get(self._key, [])
         self._wants_several = phrase.number == ALL or phrase.number > 1 or (sort.is_plural and phrase.number != 1)

@@ -62,7 +62,7 @@ def best_places(lead: Lead, directory: Directory) -> str:
 
 
 def it_or_they(called: str) -> str:
-    return "they" if called.endswith("s") and not called.endswith("ss") else "it"
+    return "they" if wording.is_plural(called) else "it"
 
 
 def is_or_are(subject: str) -> str:

@@ -55,6 +55,10 @@ def plural(noun: str) -> str:
     return noun if noun.endswith("s") else re.sub(r"(?<=[^aeiou])y$", "ie", noun) + "s"
 
 
+def is_plural(noun: str) -> bool:
+    return noun.endswith("s") and not noun.endswith("ss")
+
+
 def alike(item: str, look_alikes: Sequence[str]) -> str:
     return f"{listing(sorted([item, *look_alikes]))} look alike, so I may mix them up."
 

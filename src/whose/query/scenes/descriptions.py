@@ -51,7 +51,7 @@ def in_words(turn: Turn, scene: Scene, thing: Thing) -> str:
     links = links_of(turn, scene, thing)
     guesses = [word for word, link in links.items() if link.ground == "guessed" and link.weight >= _WORTH_SAYING]
     adjectives = [word for word in guesses if word in LOOKS - COLOURS]  # Nothing looks "gym".
-    looks = f" that {'look' if _is_a_pair(thing.category) else 'looks'} {adjectives[0]}" if adjectives else ""
+    looks = f" that {'look' if wording.is_plural(thing.category) else 'looks'} {adjectives[0]}" if adjectives else ""
     if item := item_of(turn, thing):
         return known_as(turn, item, links, None if thing.carrier is None else scene.people[thing.carrier]) + looks
     if possible := candidates.with_ids(turn, thing.could_be)[:_MOST_IN_DOUBT]:
@@ -123,7 +123,7 @@ def as_asked(turn: Turn, phrase: Phrase | None) -> str:
         return f"the {phrase.said}" if phrase.owners and phrase.owners[0].noun in ANYBODY else phrase.said
     if phrase.article == "the":
         return f"the {phrase.said}"
-    return f"any {phrase.said}" if phrase.noun.endswith("s") and not phrase.noun.endswith("ss") else some(phrase.said)
+    return f"any {phrase.said}" if wording.is_plural(phrase.noun) else some(phrase.said)
 
 
 def names_of(turn: Turn, things: Sequence[Thing]) -> list[str]:
@@ -135,11 +135,11 @@ def noun_for(category: str) -> str:
 
 
 def some(noun: str) -> str:
-    return noun if _is_a_pair(noun) else f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+    return noun if wording.is_plural(noun) else f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
 
 
 def counted(count: int, noun: str) -> str:
-    if _is_a_pair(noun):
+    if wording.is_plural(noun):
         return f"{wording.counted(count, 'pair')} of {noun}"
     return f"{count} {noun if count == 1 else wording.plural(noun)}"
 
@@ -147,7 +147,3 @@ def counted(count: int, noun: str) -> str:
 def _times(count: int, described: str) -> str:
     noun = described.removeprefix("a ").removeprefix("an ").partition(" that ")[0]
     return described if count == 1 else counted(count, noun)
-
-
-def _is_a_pair(noun: str) -> bool:
-    return noun.endswith("s") and not noun.endswith("ss")

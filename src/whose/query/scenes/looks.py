@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from whose.ontology.scenes import Source, Wanted
 from whose.query.conversation import Conversation
 from whose.query.english.meaning import ME, Claim, Clause, Description, Looking, Phrase, Step, Utterance
-from whose.query.english.tokens import Cursor, tokens_of
+from whose.query.english.tokens import Cursor
 from whose.query.english.words import ANYBODY, KIN
 from whose.query.referring.lexicon import Lexicon
 from whose.query.scenes import showing
@@ -17,7 +17,7 @@ def wanted(sentence: str, source: Source, lexicon: Lexicon, talk: Conversation) 
     utterance: Utterance | None = lexicon.parse(sentence)
     if not utterance:
         is_an_answer = talk.asked and talk.asked.kind == "item"
-        return "things" if is_an_answer and "this" in Cursor(tokens_of(sentence, {})).words else None
+        return "things" if is_an_answer and "this" in Cursor(sentence).words else None
     needs = {need for clause in utterance.clauses for need in _needs(clause, source == "photo", lexicon, talk)}
     return next((each for each in _FULLEST_FIRST if each in needs), None)
 

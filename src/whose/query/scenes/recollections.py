@@ -50,7 +50,7 @@ def _last_carried(turn: Turn, phrase: Phrase, why: str) -> Reply:
 
 def _count(turn: Turn, phrase: Phrase, why: str) -> Reply:
     sort, place = candidates.sort_of(turn.home, phrase), people.place_among(turn, phrase.places)
-    names = sorted(people.person(turn, owner).name for owner in phrase.owners if owner != US)
+    names = sorted(owner.name for owner in people.owners(turn, phrase.owners))
     items = [
         item
         for item in candidates.find(turn, sort)

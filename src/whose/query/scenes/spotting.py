@@ -5,7 +5,7 @@ from collections.abc import Collection
 from whose.ontology.categories import ROOT
 from whose.ontology.concepts import COLOURS
 from whose.ontology.scenes import Scene, Thing
-from whose.query.english.meaning import US, Phrase
+from whose.query.english.meaning import Phrase
 from whose.query.referring import candidates, features, people
 from whose.query.referring.features import Standing
 from whose.query.scenes import descriptions, showing
@@ -84,6 +84,6 @@ def _belongs(turn: Turn, scene: Scene, thing: Thing, phrase: Phrase) -> bool:
         return True
     if showing.is_somebodys_in_view(phrase):
         return thing.carrier in (showing.people_meant(turn, scene, phrase.owners[0]) or ())
-    names = {people.person(turn, owner).name for owner in phrase.owners if owner != US}
+    names = {owner.name for owner in people.owners(turn, phrase.owners)}
     items = candidates.with_ids(turn, [thing.item] if thing.item else thing.could_be)
     return any(names <= set(item.owners) if names else item.shared for item in items)

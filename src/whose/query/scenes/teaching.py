@@ -9,7 +9,7 @@ from whose.ontology.scenes import Scene, Thing
 from whose.ontology.statements import Looks
 from whose.ontology.values import Reply
 from whose.query.conversation import Asked
-from whose.query.english.meaning import US, Phrase
+from whose.query.english.meaning import Phrase
 from whose.query.english.words import LOOKS, QUALITIES, is_lasting
 from whose.query.referring import candidates, features, people
 from whose.query.referring.candidates import Candidate
@@ -101,7 +101,7 @@ def remark(item: Candidate, words: list[str], noun: str, *, holds: bool, singles
 
 def _known_already(turn: Turn, thing: Thing, called: Phrase, is_another_kind: bool) -> Candidate | None:
     """It asks unless the camera is sure, and the sentence agrees with what is known."""
-    names = {people.person(turn, owner).name for owner in called.owners if owner != US}
+    names = {owner.name for owner in people.owners(turn, called.owners)}
     seen = descriptions.item_of(turn, thing)
     is_anothers = bool(seen and seen.sure and names and names.isdisjoint(seen.owners))
     if seen and not (is_anothers or is_another_kind or "new" in called.qualities or _is_renamed(turn, seen, called)):

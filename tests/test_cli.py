@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from commands import command as run_here
-from support import ROOT, run, run_json
+from support import ROOT, WHOSE, run, run_json
 
 EXAMPLE = ROOT / "examples/sightings.csv"
 
@@ -97,6 +97,11 @@ def test_an_address_without_its_scheme_does_not_become_a_folder(address, tmp_pat
     monkeypatch.chdir(tmp_path)
     assert "begin it with http://" in run_here("--db", address, "ingest", EXAMPLE).stderr
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_full_disk_under_the_output_is_a_short_message():
+    done = run("-c", f"echo stop | {WHOSE} parse > /dev/full", program="sh")
+    assert done.stderr.startswith("Error: [Errno 28] No space left on device")
 
 
 def test_parse_prints_a_line_for_each_line():

@@ -44,10 +44,12 @@ def test_a_new_machine_is_well_and_stays_as_it_is(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_the_settings(doctor):
+def test_the_settings(doctor, monkeypatch):
     assert "line 2: [home] has no key 'bd'" in doctor("settings", "[home]\nbd = 'a'")
     assert "chmod o-r" in doctor("settings", f"home.token = '{SECRET}'")
     assert doctor("settings", "home.db = 'home'").startswith("ok")
+    monkeypatch.setenv("WHOSE_DB", "elsewhere")
+    assert "is for another home" in doctor("settings", "home.db = 'home'")
 
 
 def test_a_home_is_read_without_a_change(doctor, tmp_path):

@@ -121,7 +121,9 @@ class Commands(click.Group):
         log.addHandler(handler)
         try:
             return super().invoke(ctx)
-        except WhoseError as error:
+        except BrokenPipeError:
+            raise  # As by `| head`. Click ends quietly.
+        except (WhoseError, OSError) as error:
             raise click.ClickException(str(error)) from error
         finally:
             log.removeHandler(handler)

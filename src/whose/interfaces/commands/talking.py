@@ -4,6 +4,7 @@ import json
 import re
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -57,7 +58,7 @@ def chat(speaker: str | None, listen: bool, speak: bool) -> None:
 
     Example: whose chat --as ann
     """
-    with shared_knowledge_base() as kb:
+    with suppress(KeyboardInterrupt), shared_knowledge_base() as kb:
         for sentence in _spoken(kb) if listen else _typed():
             if change := re.fullmatch(r"@(\S+) (.+)", sentence):
                 speaker, sentence = change.groups()

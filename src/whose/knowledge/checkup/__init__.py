@@ -32,4 +32,7 @@ def _file(settings: Settings) -> Finding:
     if settings.has_secrets and settings.file.stat().st_mode & 0o004:
         say = f"{settings.file} holds a password, and every user can read it"
         return Finding("settings", "note", say, f"run: chmod o-r {shlex.quote(str(settings.file))}")
+    if settings.file_is_for_another_home:
+        say = f"{settings.file} is for another home, so its cameras, places and servers are left out"
+        return Finding("settings", "note", say, "to use them, give no --db or WHOSE_DB")
     return Finding("settings", "ok", str(settings.file))

@@ -48,7 +48,8 @@ class Settings:
         self.folder = None if "://" in self.db else _absolute(self.db)
         if self.folder and _HOST_AND_PORT.fullmatch(self.folder.name) and not os.path.lexists(self.folder):
             raise InputError("that home looks like a service's address; begin it with http:// or https://")
-        if written and _same_form(self.db) != _same_form(written):
+        self.file_is_for_another_home = bool(written) and _same_form(self.db) != _same_form(written)
+        if self.file_is_for_another_home:
             # Another home knows nothing of this one's pauses and opt-outs, so it must not get its cameras.
             self._leave_out("home", "store", "neo4j", "places", "cameras", "room")
         elif not self.folder:

@@ -337,7 +337,7 @@ print(winners, kernels.vote.stats.cache_path, "torch" in sys.modules)
 
 def test_the_manual_is_true(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    code = "".join(re.findall(r"```python\n(.*?)```", (ROOT / "docs/fusion.md").read_text(), re.DOTALL))
+    code = re.search(r"## The fusion ARTMAP.*?```python\n(.*?)```", (ROOT / "docs/parts.md").read_text(), re.DOTALL)[1]
     exec(code, {})
     assert capsys.readouterr().out.splitlines() == re.findall(r"print\(.*\)  # (.*)", code)
 

@@ -161,6 +161,6 @@ def test_it_reads_handwriting():
 
 
 def test_the_manual_is_true_without_opencv():
-    code = re.findall(r"```python\n(.*?)```", (ROOT / "docs/wisard.md").read_text(), re.DOTALL)[0]
+    code = re.search(r"## The WiSARD.*?```python\n(.*?)```", (ROOT / "docs/parts.md").read_text(), re.DOTALL)[1]
     done = run("-c", f"import sys; sys.modules.update(cv2=None)\n{code}", program=sys.executable)
     assert done.stdout.splitlines() == re.findall(r"print\(.*\)  # (.*)", code), done.stderr

@@ -172,6 +172,6 @@ def test_it_holds_real_targets_on_every_third_frame(name):
 
 
 def test_the_manual_is_true_without_scikit_learn():
-    code = re.findall(r"```python\n(.*?)```", (ROOT / "docs/wisard.md").read_text(), re.DOTALL)[1]
+    code = re.search(r"## The DRASiW.*?```python\n(.*?)```", (ROOT / "docs/parts.md").read_text(), re.DOTALL)[1]
     done = run("-c", f"import sys; sys.modules.update(sklearn=None)\n{code}", program=sys.executable)
     assert done.stdout.splitlines() == re.findall(r"print\(.*\)  # (.*)", code), done.stderr

@@ -12,7 +12,9 @@ from whose.ontology.times import now
 from whose.ontology.values import Statement
 from whose.query.saying import wording
 from whose.query.saying.recap import recap
-from whose.store.journal.remarks import About, Remark
+from whose.store.journal.remarks import About, Gist, Remark
+
+Passing = Literal["skipped", "different"]
 
 _RENAMINGS = ("renamed", "named")
 
@@ -33,10 +35,10 @@ class Deeds:
         self._home.overruling.rename(before.id, new, kind)
         if self._directory.id_for(kind, before.id) != before.id:
             return _stated(recap(self._store.statements.entries[-1], self._directory))
-        gist: Literal["renamed", "named"] = "renamed" if before.last_met is None else "named"
+        gist: Gist = "renamed" if before.last_met is None else "named"
         return self._remarked(self._store.remarks.add(gist, "name", kind, before.id, before.name))
 
-    def pass_over(self, gist: Literal["skipped", "different"], about: About, name: str, other: str | None) -> Deed:
+    def pass_over(self, gist: Passing, about: About, name: str, other: str | None) -> Deed:
         if (about == "sameness") != (other is not None) or (gist == "different" and other is None):
             raise InputError("only two items are the same or different; name both, or for another question one")
         kind: Subject = "person" if about == "name" else "item"

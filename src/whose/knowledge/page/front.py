@@ -3,16 +3,15 @@
 import io
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Literal, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from whose.errors import InputError
 from whose.knowledge.access.operations import Front, operation
 from whose.knowledge.home import Home
 from whose.knowledge.page import stories, uploads
-from whose.knowledge.page.camera_views import camera_views
-from whose.knowledge.page.deeds import Deeds
+from whose.knowledge.page.deeds import Deeds, Passing
 from whose.knowledge.page.overview import guesses, overview
-from whose.knowledge.page.values import CameraView, Cycles, Deed, Enrolled, Guessed, Overview, Story
+from whose.knowledge.page.values import Cycles, Deed, Enrolled, Guessed, Overview, Story
 from whose.knowledge.sight.registry import Registry
 from whose.ontology.documents import Document
 from whose.ontology.snaps import Subject
@@ -22,10 +21,10 @@ from whose.store.journal.remarks import About
 if TYPE_CHECKING:
     from whose.knowledge.front.base import KnowledgeBase
 
-MOST_ROWS = 5000
+_MOST_ROWS = 5000
 _ITEMS_A_TURN = 10
 _DEEDS_SHOWN = 100
-_ONLY_BY_NAME = "With no photos, the camera cannot recognise them yet. You can add some at any time."
+_ONLY_BY_NAME = "For the camera I also need photos, which you can add at any time."
 
 _T = TypeVar("_T")
 
@@ -90,9 +89,7 @@ class Page(Front):
             return Deeds(home).rename(kind, old, new)
 
     @operation("writes", public=False)
-    def pass_over(
-        self, gist: Literal["skipped", "different"], about: About, subject: str, other: str | None = None
-    ) -> Deed:
+    def pass_over(self, gist: Passing, about: About, subject: str, other: str | None = None) -> Deed:
         """Answer a check in a way that changes no belief, so that it is not asked again."""
         with self._turn(learned=False) as home:
             return Deeds(home).pass_over(gist, about, subject, other)
@@ -111,19 +108,10 @@ class Page(Front):
         notes = uploads.enroll(self._kb, name, photos, category) if photos else [_ONLY_BY_NAME]
         return Enrolled(kind, Registry(self._link).introduce(kind, name, category), notes)
 
-    def cameras(self, overlays: bool) -> list[CameraView]:
-        """Those of this program, or else of the one that has the home open."""
-        here = camera_views(self._link.live, overlays)
-        return here if here or self._link.owns else self._owners_cameras(overlays)
-
-    @operation("writes", public=False, slow=True)
-    def _owners_cameras(self, overlays: bool) -> list[CameraView]:
-        return camera_views(self._link.live, overlays)
-
     def _a_few_at_a_time(self, work: Callable[[Home, list[str]], dict[str, _T]], items: list[str]) -> dict[str, _T]:
         """So that the robot is not kept waiting."""
-        if len(items) > MOST_ROWS:
-            raise InputError(f"that is {len(items):,} items; ask for at most {MOST_ROWS:,} at a time")
+        if len(items) > _MOST_ROWS:
+            raise InputError(f"that is {len(items):,} items; ask for at most {_MOST_ROWS:,} at a time")
         found: dict[str, _T] = {}
         for start in range(0, len(items), _ITEMS_A_TURN):
             with self._turn() as home:

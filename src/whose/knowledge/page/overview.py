@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable
 from functools import partial
-from typing import Literal
 
 from whose.knowledge.forecasts import Forecasts
 from whose.knowledge.home import Home
 from whose.knowledge.page.checks import checks
-from whose.knowledge.page.values import Guessed, Overview, Person, Shown, Thing, Where
+from whose.knowledge.page.values import Certainty, Guessed, Overview, Person, Shown, Thing, Where
 from whose.ontology.days import local
 from whose.ontology.foresight import Chance
 from whose.ontology.names import is_made_up, name_key
@@ -68,7 +67,7 @@ def guesses(home: Home, items: Iterable[str]) -> dict[str, Guessed]:
     return found
 
 
-def _certainty(guess: Guess) -> Literal["told", "sure", "likely", "unsure", "disputed", "unknown"]:
+def _certainty(guess: Guess) -> Certainty:
     if guess.disputed_by:
         return "disputed"
     if guess.weight >= SURE:

@@ -11,6 +11,8 @@ from whose.ontology.statements import Role
 from whose.ontology.values import Episode
 from whose.store.journal.remarks import About
 
+Certainty = Literal["told", "sure", "likely", "unsure", "disputed", "unknown"]
+
 
 @dataclass(frozen=True)
 class Shown:
@@ -56,7 +58,7 @@ class Thing:
     owners: list[str]
     shared: bool
     weight: float
-    certainty: Literal["told", "sure", "likely", "unsure", "disputed", "unknown"]
+    certainty: Certainty
     where: Where
     pictures: list[Shown]
 

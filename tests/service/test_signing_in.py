@@ -4,6 +4,7 @@ import json
 import os
 import re
 import subprocess
+from functools import partial
 
 import whose
 from whose.interfaces.http import signing_in
@@ -25,6 +26,10 @@ def token_for(link):
     return enter(url, code).json().get("token")
 
 
+def access(name, *, may_write=True):
+    return {"name": name, "may_write": may_write, "may_grant": False}
+
+
 def test_a_link_holds_no_token_and_works_once(service):
     link = service.sign_in_link()
     assert TOKEN not in link
@@ -43,7 +48,7 @@ def test_an_invitation_gives_no_more_than_its_maker_has(service, tokens):
     token = tokens.grant("wall", read_only=True)
     invitation = Web(service.url, token).post("/internal/invite", {"address": service.url}).json()
     assert (token_for(invitation["link"]), invitation["phone_link"]) == (token, None)
-    assert Web(service.url, token).get("/internal/access").json() == {"name": "wall", "may_write": False}
+    assert Web(service.url, token).get("/internal/access").json() == access("wall", may_write=False)
 
 
 def test_a_token_that_only_reads_gets_no_picture_of_anybody(service, tokens):
@@ -61,7 +66,27 @@ def test_the_command_signs_a_device_in_for_good(home, tmp_path):
     with whose.Service(home):
         token = token_for(run_json(*db, "page", "--device", "phone")["link"])
     with whose.Service(home) as restarted:
-        assert Web(restarted.url, token).get("/internal/access").json() == {"name": "phone", "may_write": True}
+        assert Web(restarted.url, token).get("/internal/access").json() == access("phone")
+
+
+def test_a_device_that_is_added_by_name_outlasts_the_run(home, tokens):
+    with whose.Service(home) as service:
+        invite = partial(Web(service.url, service.token).post, "/internal/invite")
+        unused, used = (invite({"address": service.url, "device": name}).json() for name in ("tablet", "phone"))
+        token = token_for(used["link"])
+        assert "already called" in invite({"address": service.url, "device": "Phone"}).json()["error"]
+    with whose.Service(home) as restarted:
+        assert Web(restarted.url, token).get("/internal/access").json() == access("phone")
+        assert enter(restarted.url, unused["code"]).status == 401
+    assert [each.name for each in tokens.all()] == ["phone"]
+
+
+def test_no_granted_token_and_nobody_behind_a_proxy_grants_another(home, tokens):
+    with whose.Service(home, token=TOKEN, aliases=["robot"]) as service:
+        callers = [(tokens.grant("phone"), {}), (TOKEN, {"Host": "robot"}), (TOKEN, {})]
+        asked = {"address": service.url, "device": "tablet"}
+        replies = [Web(service.url, token).post("/internal/invite", asked, headers) for token, headers in callers]
+    assert [each.status for each in replies] == [403, 403, 200]
 
 
 def test_the_page_may_load_only_its_own_files(service):

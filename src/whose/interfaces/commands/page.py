@@ -1,5 +1,6 @@
 """The commands that open the family's page."""
 
+import io
 import json
 import signal
 import threading
@@ -62,6 +63,8 @@ def page(opens: bool, device: str | None, read_only: bool) -> None:
             whose.Tokens(chosen_home()).revoke(device)
         raise
     show({name: invitation[name] for name in ("link", "phone_link", "code")}, _as_text)
+    if not device and not settings().token:
+        click.echo("To stay signed in when the service restarts, add --device NAME.", err=True)
     if opens:
         _open(invitation["link"])
 
@@ -89,8 +92,6 @@ def _service() -> Address:
 
 
 def _as_text(invitation: dict[str, str]) -> str:
-    import io
-
     import segno
 
     lines = [f"On this computer: {invitation['link']}"]

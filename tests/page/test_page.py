@@ -54,7 +54,7 @@ def undo(tab):
 def test_it_shows_who_owns_what_and_follows_the_home(demo, visit):
     tab = visit()
     mug = card(section(tab, "Ann's"), "red mug")
-    expect(mug).to_contain_text(re.compile(r"Seen .*Sure · 9\d%"))
+    expect(mug).to_contain_text(re.compile(r"(ago|now)Sure · 9\d%"))
     expect(mug.locator("img")).to_have_attribute("src", re.compile("^blob:"))
     assert "code=" not in tab.url
 
@@ -67,6 +67,8 @@ def test_it_shows_who_owns_what_and_follows_the_home(demo, visit):
     expect(tab.get_by_role("searchbox")).to_be_focused()
     demo.forget("red mug")
     expect(tab.get_by_text("Nothing matches")).to_be_visible()
+    demo.pause()
+    expect(tab.get_by_role("link", name=demo.privacy().say)).to_be_visible()
 
 
 def test_a_thing_has_its_reason_its_timeline_and_its_cycles(kb, visit):
@@ -90,7 +92,7 @@ def test_what_is_guessed_is_told_from_what_was_seen(kb, visit):
     for hours, place in [*usual, (5, "attic")]:
         kb.observe("ann", "cup-1", place=place, time=today - timedelta(hours=hours))
     tab = visit()
-    expect(card(tab, "cup-1")).to_contain_text("AtticSeen 5 hours agoNow maybe in the kitchen")
+    expect(card(tab, "cup-1")).to_contain_text("Attic · 5 hours agoNow maybe in the kitchen")
     card(tab, "cup-1").click()
     expect(guess := section(tab, "Where it may be now")).to_contain_text("The kitchen")
     kb.observe("ann", "cup-1", place="study")
@@ -108,6 +110,9 @@ def test_the_questions_are_answered_and_undone(demo, visit):
     undo(tab)
     press(checks.filter(has_text="Who is this?"), "It's Mia")
     told(tab, "person-1 is Mia.")
+    expect(checks.get_by_role("button", name="Mia's").first.locator("img")).to_have_attribute(
+        "src", re.compile("^blob:")
+    )
     press(checks.filter(has_text="water bottle"), "Mia's")
     told(tab, "water bottle is Mia's.")
     assert demo.owner("umbrella-1").owner == demo.owner("water bottle").owner == "mia"
@@ -217,12 +222,15 @@ def test_names_stay_text(kb, visit):
 def test_chatting_and_answering_which_one(home, visit):
     go(tab := visit(size=PHONE), "talk")
     tab.get_by_label("Who is speaking").select_option("Ann")
+    tab.reload()
     tab.get_by_label("Your message").fill("take the cup")
     press(tab, "Send")
     expect(tab.get_by_role("log")).to_contain_text("Which one")
     press(tab, "cup-2")
     expect(tab.get_by_role("log")).to_contain_text("Getting")
     assert [goal.item for command in home.history(speaker="ann") for goal in command.goals] == ["cup-2"]
+    tab.get_by_role("link", name="cup-2").last.click()
+    expect(tab.get_by_role("heading", level=1)).to_have_text("cup-2")
 
 
 def test_every_example_of_the_console_finds_something(home, visit):
@@ -258,7 +266,7 @@ def test_a_new_home_says_what_to_do_first(kb, visit):
         "checks": "Nothing to check",
         "matrix": "This fills in",
         "changes": "No changes yet",
-        "camera": "whose serve --watch",
+        "camera": "whose watch",
         "thing/cup-9": "I don't know this thing",
         "constructor": "There is no such page",
     }.items():
@@ -278,6 +286,9 @@ def test_a_new_home_says_what_to_do_first(kb, visit):
 def test_another_device_signs_in_by_a_code_and_a_used_link_lets_nobody_in(home, service, visit):
     go(first := visit(link := service.sign_in_link()), "settings")
     press(first, "Add a device")
+    first.get_by_label("What to call it").fill("Ann's phone")
+    first.keyboard.press("Enter")
+    expect(first.get_by_role("button", name="Close")).to_be_focused()
     code = first.locator(".code").inner_text()
     first.goto(link)
     expect(card(first, "cup-1")).to_be_visible()
@@ -288,7 +299,10 @@ def test_another_device_signs_in_by_a_code_and_a_used_link_lets_nobody_in(home, 
     press(second, "Sign in")
     expect(card(second, "cup-1")).to_be_visible()
     assert second.context.cookies() == []
+    go(second, "talk")
+    second.get_by_label("Who is speaking").select_option("Ann")
     go(second, "settings")
+    expect(section(second, "Devices")).to_contain_text("signed in as Ann's phone")
     press(second, "Sign out")
     expect(second.get_by_label("Code or token")).to_be_visible()
     assert second.evaluate("localStorage.length") == 0

@@ -1,7 +1,7 @@
 // The overview of the home, which every view is given.
 
 import { reading } from "./readings.js";
-import { listing } from "./words.js";
+import { listing, searchFor } from "./words.js";
 
 class Home {
   constructor(overview) {
@@ -19,6 +19,17 @@ class Home {
 
   thing(id) {
     return this.byId.item.get(id) ?? { kind: "item", id, name: id, category: "item", pictures: [] };
+  }
+
+  /** The thing or person that a reply calls so, if any. */
+  named(name) {
+    this.byName ??= new Map([...this.people, ...this.things].map((each) => [each.name.toLowerCase(), each]));
+    return this.byName.get(name?.toLowerCase());
+  }
+
+  search(words) {
+    const matches = searchFor(words);
+    return words ? this.things.filter((each) => matches(each.name, each.category, each.where.place, this.whose(each))) : this.things;
   }
 
   /** "Ann's", "Ann and Bob's" or "Everyone's". */

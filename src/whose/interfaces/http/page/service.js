@@ -1,25 +1,19 @@
 // Calling the service. The token goes in a header and in no cookie, so no other site can have it sent.
 
 import { remembered } from "./drawing.js";
+import { recall } from "./storage.js";
 import { sentence } from "./words.js";
 
-const TOKEN = "whose-token";
 const OUT_OF_REACH = "The robot does not answer. Check that it is on, and that you are on the same network.";
 
 /** `access` is undefined until it is known, and null when signed out. */
-export const session = remembered({ token: stored()?.getItem(TOKEN), access: undefined });
+export const session = remembered({ token: recall("token"), access: undefined });
 
 export class Failure extends Error {
   constructor(message, status) {
     super(message);
     this.status = status;
   }
-}
-
-export function keepToken(token) {
-  session.token = token;
-  if (token) stored()?.setItem(TOKEN, token);
-  else stored()?.removeItem(TOKEN);
 }
 
 export async function request(path, { headers, ...options } = {}) {
@@ -49,13 +43,4 @@ export function mayWrite() {
 
 function asBytes(text) {
   return String.fromCharCode(...new TextEncoder().encode(text));
-}
-
-/** A browser may be set to store nothing. */
-function stored() {
-  try {
-    return localStorage;
-  } catch {
-    return null;
-  }
 }

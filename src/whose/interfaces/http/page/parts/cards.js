@@ -41,8 +41,7 @@ export function certainty({ certainty: level, weight }) {
 
 export function whereabouts(home, { where }) {
   const place = where.holder ? `With ${home.person(where.holder).name}` : where.place && capitalised(where.place.replace(/^the /, ""));
-  const when = where.time && `Seen ${ago(where.time)}`;
-  return h("span.where", null, icon("place"), h("span", null, place || "Place not known", when && h("small", null, when)));
+  return h("span.where", null, icon("place"), h("span", null, place || "Place not known", where.time && h("span.quiet", null, ` · ${ago(where.time)}`)));
 }
 
 export function odds({ places }) {

@@ -15,7 +15,7 @@ export function askWhose(home, thing) {
     choice(person, { type: "checkbox", name: "owner", defaultChecked: thing.owners.includes(person.id) }),
   );
   openDialog({
-    title: `Whose is ${thing.name}?`,
+    title: `Who owns ${thing.name}?`,
     fields: () => choices("Tick one, or several who share it. With nobody ticked, it is everyone's.", people()),
     action: "Save",
     submit: (form) => sayWhose(thing, form.getAll("owner")),
@@ -57,7 +57,7 @@ export function askSameAs(home, subject) {
     return options.length ? options : h("p.quiet", null, "There is no other by that name.");
   };
   openDialog({
-    title: `${name} is the same as…`,
+    title: `Join ${name} with…`,
     fields: () => [
       others.length > MOST_OFFERED && searchBox("Search by name", boundTo(state, "search")),
       choices("The two become one, under the name that you choose here.", offered()),
@@ -77,7 +77,7 @@ export function askSplit(home, thing, turns) {
   const option = (subject, label, isByDay) =>
     choice({ ...subject, name: label }, { name: "person", required: true, onchange: () => (state.isByDay = isByDay) });
   openDialog({
-    title: `${thing.name} is really two things`,
+    title: `Split ${thing.name} in two`,
     fields: () => [
       choices("Which is the other one?",
         users.map((person) => option(person, `The one that ${person.name} uses`, false)),

@@ -6,7 +6,7 @@ import { counted, day, moment, percent } from "../words.js";
 const A_DAY = 1440;
 
 export function cycles(home, { minutes, cycles: all, owner }) {
-  if (!all.length) return h("p.quiet", null, "There is nothing to count until I have seen somebody with it.");
+  if (!all.length) return h("p.quiet", null, "There is nothing to count yet.");
   const [noun, named] = minutes === A_DAY ? ["day", day] : ["period", minutes > A_DAY ? day : moment];
   const kept = all.filter((each) => each.kept).length;
   const cell = (cycle) => {

@@ -6,10 +6,11 @@ import { complaint } from "./states.js";
 
 const element = document.getElementById("dialog");
 const dialog = remembered({ form: null, error: null, isBusy: false });
+let shown = null;
 
 element.addEventListener("cancel", closeDialog);
 
-/** `fields` draws them. `submit` is given their values, and the dialog stays open if it fails. */
+/** `fields` draws them. `submit` is given their values, and the dialog stays open if it fails. It may open the next. */
 export function openDialog(form) {
   Object.assign(dialog, { form, error: null, isBusy: false });
 }
@@ -19,7 +20,9 @@ export function closeDialog() {
 }
 
 export function drawDialog() {
-  if (!dialog.form) element.close();
+  // Opening it anew is what moves the focus into the next form.
+  if (dialog.form !== shown) element.close();
+  shown = dialog.form;
   patch(element, [dialog.form && view(dialog.form)]);
   if (dialog.form && !element.open) {
     element.showModal();
@@ -27,14 +30,15 @@ export function drawDialog() {
   }
 }
 
-function view({ title, fields, action, isDangerous = false, submit }) {
+function view(form) {
+  const { title, fields, action, isDangerous = false, submit } = form;
   const onsubmit = async (event) => {
     event.preventDefault();
     if (dialog.isBusy) return;
     Object.assign(dialog, { isBusy: true, error: null });
     try {
       await submit(new FormData(event.target));
-      closeDialog();
+      if (dialog.form === form) closeDialog();
     } catch (error) {
       dialog.error = error;
     }

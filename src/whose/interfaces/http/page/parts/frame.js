@@ -5,7 +5,7 @@ import { line } from "../live.js";
 import { mayWrite } from "../service.js";
 import { icon } from "./icons.js";
 
-export const MAIN_VIEWS = { things: "Things", checks: "To check", talk: "Talk", camera: "Camera" };
+const MAIN_VIEWS = { things: "Things", checks: "To check", talk: "Talk", camera: "Camera" };
 export const OTHER_VIEWS = {
   people: "People",
   add: "Add",
@@ -51,6 +51,10 @@ export function heading(title, about, ...beside) {
 
 export function section(title, ...content) {
   return h("section.panel", { "data-key": title }, h("h2", null, title), content);
+}
+
+export function nudge(view, say, tone) {
+  return h("a.nudge", { href: `#/${view}`, class: tone, "data-key": `to ${view}` }, icon(view), h("span.grows", null, say), icon("next"));
 }
 
 export function backTo(view, label) {

@@ -20,6 +20,11 @@ export function picture(subject, size, { described = false, shown = visible(subj
   return h("img.picture", { class: `${size} ${subject.kind}`, src: url || drawingOf(subject), alt });
 }
 
+/** The inside of a `.chip`. */
+export function chip(subject, label = subject.name) {
+  return [picture(subject, "small"), h("bdi", null, label)];
+}
+
 /** All of them, the best one large. */
 export function portraits(subject) {
   const others = visible(subject).slice(1, 4).map((shown) => picture(subject, "small", { shown }));

@@ -18,6 +18,8 @@ const TAKEN_FOR = {
   overruled: "No longer counts",
 };
 
+const isOdd = (turn) => turn.taken_for !== "own use";
+
 export function chart(home, { turns, handovers }) {
   const times = turns.map((turn) => Date.parse(turn.start));
   const changes = handovers.map((each) => Date.parse(each.time)).filter((time) => time > Math.min(...times));
@@ -27,7 +29,7 @@ export function chart(home, { turns, handovers }) {
   const shown = [...lanes].sort(([, some], [, others]) => others.length - some.length).slice(0, MOST_LANES);
   const summary = shown.map(([id, its]) => `${home.person(id).name} ${counted(its.length, "time")}`).join(", ");
   const mark = (turn) =>
-    h("i.mark", { class: turn.taken_for !== "own use" && "other", style: at(Date.parse(turn.start)), title: `${moment(turn.start)}: ${TAKEN_FOR[turn.taken_for]}` });
+    h("i.mark", { class: isOdd(turn) && "other", style: at(Date.parse(turn.start)), title: `${moment(turn.start)}: ${TAKEN_FOR[turn.taken_for]}` });
   return [
     h("div.timeline", { role: "img", "aria-label": `From ${day(first)} to ${day(last)}: ${summary}` },
       shown.map(([id, its]) => [
@@ -38,7 +40,7 @@ export function chart(home, { turns, handovers }) {
     ),
     h("p.legend", null,
       h("span", null, h("i.mark", null), TAKEN_FOR["own use"]),
-      h("span", null, h("i.mark.other", null), "Borrowed, tidied or not counted"),
+      turns.some(isOdd) && h("span", null, h("i.mark.other", null), "Borrowed, tidied or not counted"),
       changes.length > 0 && h("span", null, h("i.handover", null), "Changed hands"),
     ),
   ];
@@ -56,14 +58,14 @@ export function turnList(home, thing, turns) {
   return h("ul.list", null,
     turns.map((turn) => {
       const person = home.person(turn.person);
-      const where = turn.place ? ` · ${turn.place}` : "";
+      const details = [moment(turn.start), turn.place, isOdd(turn) && TAKEN_FOR[turn.taken_for]];
       const notThem = { onclick: () => askWhoItWas(home, thing, turn), "aria-label": `Not ${person.name}, on ${moment(turn.start)}` };
       return h("li", { "data-key": `${turn.person} ${turn.start}` },
         picture(person, "small"),
         h("span.grows", null,
           h("bdi", null, person.name),
           turn.relation === "wears" ? " wore it" : " had it",
-          h("small", null, `${moment(turn.start)}${where} · ${TAKEN_FOR[turn.taken_for]}`),
+          h("small", null, details.filter(Boolean).join(" · ")),
         ),
         mayWrite() && h("button.button.slight", notThem, `Not ${person.name}`),
       );

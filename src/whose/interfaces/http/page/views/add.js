@@ -8,6 +8,7 @@ import { boundTo, dropDown, switcher, textField } from "../parts/fields.js";
 import { heading } from "../parts/frame.js";
 import { icon } from "../parts/icons.js";
 import { inBase64, prepared } from "../parts/photos.js";
+import { picture } from "../parts/pictures.js";
 import { complaint, empty, loaded, loading } from "../parts/states.js";
 import { write } from "../parts/toast.js";
 import { reading } from "../readings.js";
@@ -15,18 +16,27 @@ import { mayWrite } from "../service.js";
 import { screens } from "./camera.js";
 
 const MOST_PHOTOS = 12;
-const BLANK = { name: "", category: "", owner: "", photos: [], error: null };
+const BLANK = { name: "", category: "", owner: "", photos: [], error: null, added: null };
+const NOUNS = { person: "person", item: "thing" };
 const ADVICE = {
   person: "Two or three of their face, alone and in good light.",
   item: "Two or three of the thing alone, from different sides.",
 };
 
-const state = remembered({ ...BLANK, kind: "person", usesCamera: false, isBusy: false, isOver: false, added: null });
+const state = remembered({ ...BLANK, kind: "person", usesCamera: false, isBusy: false, isOver: false });
+
+export function addLink(kind, { isNext = false } = {}) {
+  return h("a.button", { href: "#/add", class: isNext && "primary", onclick: () => begin({ kind }) }, `Add a ${NOUNS[kind]}`);
+}
 
 export function addPhotosOf({ kind, name, category = "" }) {
-  keepOnly([]);
-  Object.assign(state, BLANK, { kind, name, category, added: null });
+  begin({ kind, name, category });
   location.assign("#/add");
+}
+
+function begin(fields) {
+  keepOnly([]);
+  Object.assign(state, BLANK, fields);
 }
 
 export function add(home) {
@@ -35,7 +45,7 @@ export function add(home) {
   const known = (state.kind === "item" ? home.things : home.people).find((each) => each.name.toLowerCase() === state.name.trim().toLowerCase());
   return [
     title,
-    state.added && outcome(state.added),
+    state.added && outcome(home, state.added),
     h("form.panel.stack", { onsubmit: (event) => submit(event, known) },
       switcher("What to add", { person: "A person", item: "A thing" }, state.kind, (kind) => Object.assign(state, { kind, error: null })),
       textField("Name", { ...boundTo(state, "name"), placeholder: state.kind === "item" ? "Such as: red mug" : "" }),
@@ -46,7 +56,7 @@ export function add(home) {
       state.photos.length > 0 && h("ul.photos", null, state.photos.map(thumbnail)),
       complaint(state.error),
       state.isBusy && loading("Learning from the photos. The first time can take a minute…"),
-      h("button.button.primary", { "aria-busy": state.isBusy }, known ? "Add the photos" : state.kind === "item" ? "Add this thing" : "Add this person"),
+      h("button.button.primary", { "aria-busy": state.isBusy }, known ? "Add the photos" : `Add this ${NOUNS[state.kind]}`),
     ),
   ];
 }
@@ -68,7 +78,7 @@ function dropZone() {
   };
   const onchange = ({ target }) => take(target.files).then(() => (target.value = ""));
   return h("div.drop", { class: state.isOver && "over", ondragover: hover(true), ondragleave: hover(false), ondrop: hover(false) },
-    h("p", null, h("strong", null, "Drop photos here"), h("small", null, ADVICE[state.kind])),
+    h("p", null, h("strong", null, matchMedia("(hover: none)").matches ? "Photos" : "Drop photos here"), h("small", null, ADVICE[state.kind])),
     h("div.row", null,
       h("label.button", null, "Choose photos", h("input.unseen", { type: "file", accept: "image/*", multiple: true, onchange })),
       h("button.button", { type: "button", "aria-pressed": state.usesCamera, onclick: () => (state.usesCamera = !state.usesCamera) },
@@ -91,10 +101,14 @@ function thumbnail(photo, position) {
   );
 }
 
-function outcome({ name, notes, ...subject }) {
-  return h("div.notice.good", { role: "status", "data-takes-focus": true },
-    h("p", null, "I now know ", h("a", { href: addressOf(subject) }, name), ". You can add another below."),
-    notes.map((note) => h("p", null, note)),
+function outcome(home, { kind, id, name, notes }) {
+  const subject = kind === "item" ? home.thing(id) : home.person(id);
+  return h("div.added.notice.good", { role: "status", "data-takes-focus": true },
+    picture(subject, "medium"),
+    h("div", null,
+      h("p", null, "I now know ", h("a", { href: addressOf(subject) }, name), ". You can add another below."),
+      notes.map((note) => h("p", null, note)),
+    ),
   );
 }
 
@@ -122,9 +136,7 @@ async function submit(event, known) {
   Object.assign(state, { isBusy: true, error: null, added: null });
   try {
     if (known && !state.photos.length) throw new Error(`Choose some photos of ${known.name} first.`);
-    const added = await send({ ...state });
-    keepOnly([]);
-    Object.assign(state, BLANK, { added });
+    begin({ added: await send({ ...state }) });
     scrollTo(0, 0);
   } catch (error) {
     state.error = error;

@@ -26,8 +26,9 @@ export function camera(home) {
 /** `control` draws something beneath a camera that has a picture. */
 export function screens(views, control) {
   if (!views.length) {
-    return empty({ title: "No camera is running here", say: "To watch and show this page at once, start the robot like this:", sign: "camera" },
-      h("code", null, "whose serve --watch 0"),
+    return empty({ title: "No camera is running here", say: "Start one on the robot, and it appears here:", sign: "camera" },
+      h("code", null, "whose watch 0 --place kitchen"),
+      h("small", null, "Give it the same --db as the service. A camera on another machine teaches me too, but its video stays there."),
     );
   }
   return h("div.screens", null,

@@ -5,7 +5,7 @@ import { addressOf } from "../home.js";
 import { askWhose, giveName, sayWhose } from "../parts/corrections.js";
 import { textField } from "../parts/fields.js";
 import { heading } from "../parts/frame.js";
-import { picture } from "../parts/pictures.js";
+import { chip, picture } from "../parts/pictures.js";
 import { empty } from "../parts/states.js";
 import { acting, correct } from "../parts/toast.js";
 import { mayWrite } from "../service.js";
@@ -38,11 +38,10 @@ function card(home, check) {
 }
 
 function whoItIs(home, _, person) {
-  const known = home.people.filter((each) => each.is_named).slice(0, MOST_PEOPLE_OFFERED);
   const onsubmit = acting((event) => giveName(person, new FormData(event.target).get("name")));
   return [
     h("form.inline", { onsubmit }, textField("Their name", { name: "name" }), h("button.button.primary", null, "Save")),
-    known.map((each) => answer(`It's ${each.name}`, () => correct("merge", { kind: "person", name: person.id, into: each.id }))),
+    named(home).map((each) => answer(chip(each, `It's ${each.name}`), () => correct("merge", { kind: "person", name: person.id, into: each.id }), "chip")),
     answer("Just a visitor", () => correct("mark", { person: person.id, role: "visitor" })),
   ];
 }
@@ -55,10 +54,16 @@ function sameOrNot(_, check) {
 }
 
 function whoseItIs(home, check, thing) {
+  const likely = check.others.length ? check.others : named(home).map((each) => each.id);
   return [
-    [...check.others.map((id) => [id]), []].map((owners) => answer(home.whose({ owners }), () => sayWhose(thing, owners))),
+    likely.map((id) => answer(chip(home.person(id), home.whose({ owners: [id] })), () => sayWhose(thing, [id]), "chip")),
+    answer("Everyone's", () => sayWhose(thing, [])),
     answer("Somebody else's…", () => askWhose(home, thing)),
   ];
+}
+
+function named(home) {
+  return home.people.filter((each) => each.is_named).slice(0, MOST_PEOPLE_OFFERED);
 }
 
 function passOver({ about, subject, others }, gist) {

@@ -9,7 +9,6 @@ import { picture } from "../parts/pictures.js";
 import { empty, loaded, showMore } from "../parts/states.js";
 import { reading } from "../readings.js";
 import { counted } from "../words.js";
-import { searched } from "./things.js";
 
 const AT_A_TIME = 50;
 const SHADES = 5;
@@ -18,8 +17,10 @@ const state = remembered({ search: "", shown: AT_A_TIME });
 
 export function matrix(home) {
   const oninput = (event) => Object.assign(state, { search: event.target.value, shown: AT_A_TIME });
-  const title = heading("Who uses what", "Each person's share of the times that a thing was used lately.", searchBox("Find a thing, person or place", { value: state.search, oninput }));
-  const all = home.byOwner(searched(home, state.search)).flatMap((section) => section.things);
+  const title = heading("Who uses what", "Each person's share of the times that a thing was used lately.",
+    home.things.length > 0 && searchBox("Find a thing, person or place", { value: state.search, oninput }),
+  );
+  const all = home.byOwner(home.search(state.search)).flatMap((section) => section.things);
   if (!all.length) {
     const say = state.search ? "Try a kind of thing, a name or a room." : "This fills in as I see people use their things.";
     return [title, empty({ title: "Nothing to show", say, sign: "matrix" })];
@@ -30,7 +31,7 @@ export function matrix(home) {
     title,
     h("p.legend", null,
       h("span", null, "Seldom", Array.from({ length: SHADES }, (_, shade) => h("i.heat", { class: `shade-${shade + 1}` })), "Always"),
-      h("span", null, h("i.heat.owns", null), "Whose I think it is"),
+      h("span", null, h("i.heat.owns.shade-2", null), "Whose I think it is"),
     ),
     loaded(turns, (rows) => table(home, things.filter((thing) => rows.has(thing.id)), rows)),
     showMore(state.shown, all.length, () => (state.shown += AT_A_TIME)),

@@ -7,13 +7,12 @@ import { cards, guessesFor } from "../parts/cards.js";
 import { askName, askSameAs, askToForget, correctionButtons } from "../parts/corrections.js";
 import { dropDown } from "../parts/fields.js";
 import { backTo, heading } from "../parts/frame.js";
-import { icon } from "../parts/icons.js";
 import { picture, portraits } from "../parts/pictures.js";
 import { empty, showMore } from "../parts/states.js";
 import { acting, correct } from "../parts/toast.js";
 import { mayWrite } from "../service.js";
 import { counted } from "../words.js";
-import { addPhotosOf } from "./add.js";
+import { addLink, addPhotosOf } from "./add.js";
 
 const ROLES = { resident: "Lives here", visitor: "Visitor", carer: "Carer" };
 const AT_A_TIME = 60;
@@ -21,19 +20,18 @@ const AT_A_TIME = 60;
 const state = remembered({ people: AT_A_TIME, things: AT_A_TIME });
 
 export function people(home) {
-  const add = mayWrite() && h("a.button.primary", { href: "#/add" }, "Add a person");
+  const add = mayWrite() && addLink("person", { isNext: true });
   if (!home.people.length) return [heading("People"), empty({ title: "I know nobody yet", say: "Start with those who live here.", sign: "people" }, add)];
-  const row = (each) =>
+  const card = (each) =>
     h("li", { "data-key": each.id },
-      h("a", { href: addressOf(each) },
-        picture(each, "medium"),
-        h("span.grows", null, h("strong", null, h("bdi", null, each.name)), h("small", null, `${standing(each)} · ${counted(thingsOf(home, each).length, "thing")}`)),
-        icon("next"),
+      h("a.card", { href: addressOf(each) },
+        picture(each, "cover"),
+        h("div.lines", null, h("strong", null, h("bdi", null, each.name)), h("span.quiet", null, `${standing(each)} · ${counted(thingsOf(home, each).length, "thing")}`)),
       ),
     );
   return [
     heading("People", null, add),
-    h("ul.list.panel", null, home.people.slice(0, state.people).map(row)),
+    h("ul.cards", null, home.people.slice(0, state.people).map(card)),
     showMore(state.people, home.people.length, () => (state.people += AT_A_TIME)),
   ];
 }

@@ -5,7 +5,8 @@ import { remembered } from "../drawing.js";
 import { followChanges } from "../live.js";
 import { boundTo, textField } from "../parts/fields.js";
 import { complaint, failed, loading } from "../parts/states.js";
-import { call, keepToken, session } from "../service.js";
+import { call, session } from "../service.js";
+import { keep, keepNothing } from "../storage.js";
 
 const LIKE_A_CODE = /^(\w{4}[- ]?){3}$/;
 const WRONG_CODE = "That code is wrong, used or too old. Get a new one.";
@@ -39,7 +40,7 @@ export function signInByLink() {
 }
 
 export function signOut() {
-  keepToken(null);
+  keepNothing();
   location.replace(location.pathname);
 }
 
@@ -55,7 +56,8 @@ async function enter(typed) {
       if (access) break;
     }
     session.access = access;
-    keepToken(access && session.token);
+    if (!access) session.token = "";
+    keep("token", session.token);
     if (access) followChanges();
     else if (typed) state.error = new Error(LIKE_A_CODE.test(typed) ? WRONG_CODE : WRONG_TOKEN);
     else state.error = earlier && new Error(SIGNED_OUT);

@@ -6,9 +6,9 @@ import { addressOf } from "../home.js";
 import { cards, certainty, guessesFor, odds, whereabouts } from "../parts/cards.js";
 import { askName, askSameAs, askSplit, askToForget, askWhose, correctionButtons } from "../parts/corrections.js";
 import { cycles } from "../parts/cycles.js";
-import { backTo, section } from "../parts/frame.js";
+import { backTo, nudge, section } from "../parts/frame.js";
 import { portraits } from "../parts/pictures.js";
-import { empty, loaded, loading, showMore } from "../parts/states.js";
+import { empty, failed, loaded, loading, showMore } from "../parts/states.js";
 import { chart, handoverList, turnList } from "../parts/timeline.js";
 import { reading } from "../readings.js";
 import { mayWrite } from "../service.js";
@@ -25,6 +25,7 @@ export function thing(home, id) {
   const it = home.byId.item.get(id);
   if (!it) return elsewhere(id, story);
   const turns = story.value?.turns ?? [];
+  const check = home.checks.find((each) => ["dispute", "sameness"].includes(each.about) && each.subject === id);
   return [
     backTo("things", "All things"),
     h("header.subject", null,
@@ -44,6 +45,7 @@ export function thing(home, id) {
         ["Forget", () => askToForget(it), "wary"],
       ),
     ),
+    check && nudge("checks", check.say),
     loaded(story, (value) => told(home, it, value)),
   ];
 }
@@ -64,7 +66,7 @@ function told(home, it, story) {
       turnList(home, it, turns.slice(0, shown)),
       showMore(shown, turns.length, () => Object.assign(state, { of: it.id, shown: shown + AT_A_TIME })),
     ),
-    section("Counted another way", loaded(reading("internal/item_cycles", { item: it.id }), (value) => cycles(home, value), "Counting…")),
+    turns.length > 0 && section("Counted another way", loaded(reading("internal/item_cycles", { item: it.id }), (value) => cycles(home, value), "Counting…")),
   ];
 }
 
@@ -72,5 +74,6 @@ function told(home, it, story) {
 function elsewhere(id, { value, error }) {
   if (value && !error && value.item !== id) location.replace(addressOf({ kind: "item", id: value.item }));
   if (!error) return loading();
+  if (error.status !== 400) return failed(error);
   return empty({ title: "I don't know this thing", say: "It may have been forgotten.", level: "h1" }, h("a.button", { href: "#/things" }, "See all things"));
 }

@@ -17,7 +17,7 @@ from PIL import Image as Pillow
 from PIL import ImageCms, ImageOps, UnidentifiedImageError
 
 from whose.errors import InputError
-from whose.perception.geometry import Depth, Image
+from whose.perception.geometry import Depth, Floats, Image
 
 MOST_PIXELS = 120_000_000
 MOST_PIXELS_SENT = 16_000_000
@@ -112,14 +112,17 @@ def is_a_photo(path: str | os.PathLike[str]) -> bool:
 
 def read_depth(photo: Photo) -> Depth | None:
     """None for a plain photo. It is `read_photo` that checks the depth's size against the photo's."""
-    if not isinstance(photo, DepthPhoto):
-        return None
-    metres = photo.depth.astype(np.float32)
-    if _is_16_bit(photo.depth):
+    return Depth(in_metres(photo.depth), float(photo.focal_length)) if isinstance(photo, DepthPhoto) else None
+
+
+def in_metres(levels: NDArray[Any]) -> Floats:
+    """From metres as floats, or millimetres as uint16. NaN where it is not known."""
+    metres = levels.astype(np.float32)
+    if _is_16_bit(levels):
         metres /= _MILLIMETRES
     # ROS marks what is too near or too far with an infinity.
-    metres[(metres == 0) | np.isinf(metres)] = np.nan
-    return Depth(metres, float(photo.focal_length))
+    metres[(metres <= 0) | np.isinf(metres)] = np.nan
+    return metres
 
 
 def _from_array(array: object) -> Image:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image as Pillow
 
+from whose.adapters.photos import in_metres
 from whose.adapters.ros import rvl
 from whose.errors import InputError
 from whose.perception.geometry import Floats, Image
@@ -33,7 +34,6 @@ _PICTURES: dict[str, tuple[str, int, int | None]] = {
 }
 """For each encoding: the type of a channel, their number, and the way to RGB."""
 _DEPTHS = {"16uc1": "u2", "mono16": "u2", "32fc1": "f4"}
-_MILLIMETRES = 1000
 _DEPTH_HEADER = struct.Struct("<4xff")
 """Of compressedDepth: the two numbers with which metres were made inverse depths."""
 
@@ -65,18 +65,11 @@ def read_picture(image: Any) -> Image:
 
 def read_depth(image: Any) -> Floats:
     """In metres, with NaN where it is not known."""
-    encoding = encoding_of(image)
     if _is_compressed(image):
-        levels = _compressed_depth(image)
-    elif encoding in _DEPTHS:
-        levels = _rows(image, _DEPTHS[encoding], 1)[..., 0]
-    else:
+        return in_metres(_compressed_depth(image))
+    if (encoding := encoding_of(image)) not in _DEPTHS:
         raise InputError(f"its encoding is {encoding[:30]!r}; publish depth as 16UC1 or 32FC1")
-    metres = levels.astype(np.float32)
-    if levels.dtype.kind == "u":
-        metres /= _MILLIMETRES
-    metres[(metres <= 0) | np.isinf(metres)] = np.nan
-    return metres
+    return in_metres(_rows(image, _DEPTHS[encoding], 1)[..., 0])
 
 
 def _is_compressed(image: Any) -> bool:

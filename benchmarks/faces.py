@@ -12,9 +12,10 @@ import cv2
 import numpy as np
 
 from whose.adapters.photos import read_photo
-from whose.perception.faces.choosing import load_face_embedder, main_face
+from whose.perception.faces.choosing import main_face
 from whose.perception.faces.classifier import classify
 from whose.perception.faces.crowd import find_in_crowd
+from whose.perception.faces.embedders import load_face_embedder
 from whose.perception.geometry import Box
 from whose.perception.models import Models
 

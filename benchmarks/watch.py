@@ -37,8 +37,9 @@ def switch_off(pursues=True, looks_a_second=None, runtime=None):
     with extras.needing_vision():
         from whose.knowledge.watch import watching
         from whose.perception import geometry
-        from whose.perception.anatomy import bodies, hand_search
-        from whose.perception.following import glances, pursuit, tracks, watcher
+        from whose.perception.anatomy import bodies
+        from whose.perception.detecting import eyes
+        from whose.perception.following import glances, hand_search, pursuit, tracks, watcher
     if not pursues:
         pursuit.Pursuit.take_up = lambda *_: None
     if looks_a_second:
@@ -49,9 +50,10 @@ def switch_off(pursues=True, looks_a_second=None, runtime=None):
 
         def stare(self, time, image, *_):
             self._looked_at = time
-            return glances.Glance(geometry.Box.of(image), 640, bodies.SMALLEST_BODY)
+            return glances.Glance(geometry.Box.of(image), 640)
 
         glances.Glances.is_due, glances.Glances.choose = is_due, stare
+        eyes.NEAR = bodies.SMALLEST_BODY
         hand_search.HandSearch.choose = lambda _, free, **__: list(free)
         tracks.PersonTrack.known_to_lack = lambda *_: []
 

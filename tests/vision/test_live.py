@@ -17,6 +17,7 @@ import whose
 from whose.perception.detecting.detector import Detector
 
 from cameras import MjpegCamera, RtspCamera
+from commands import command, command_json
 from footage import frames_of, rgb, write_clip
 from staging import Actor, Prop, Walk, stage
 from support import WHOSE, run_json
@@ -99,8 +100,8 @@ def test_a_service_manager_ends_the_command_and_what_was_seen_is_kept(holding, t
     speckled = holding[0].copy()
     speckled[:, :160] = np.random.default_rng(0).integers(0, 256, (480, 160, 1))
     with MjpegCamera([speckled] * 27, rate=27, login=("admin", PASSWORD)) as camera:
-        command = [WHOSE, *db, "--json", "watch", camera.url, "--person", "ann", "--save", film]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as watch:
+        program = [WHOSE, *db, "--json", "watch", camera.url, "--person", "ann", "--save", film]
+        with subprocess.Popen(program, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as watch:
             # The file grows in blocks of 256 kB, which the speckles fill in some seconds.
             wait_until(lambda: watch.poll() is not None or (film.exists() and film.stat().st_size > 100_000))
             watch.terminate()
@@ -120,6 +121,21 @@ def test_ctrl_c_cuts_a_recording_short_and_keeps_what_was_seen(kb, holding, wind
         kb.watch([rgb(frame) for frame in holding[::3]] * 50, person="ann", progress=interrupt)
     assert (cups(kb), len(windows)) == ([("cup-1", "ann")], 3)
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+
+
+def test_sigterm_cuts_a_recording_short_as_ctrl_c_does(models, holding, windows, tmp_path, monkeypatch):
+    def terminated_twice(*arguments):
+        """As by `timeout`."""
+        if len(windows) == 2:
+            signal.raise_signal(signal.SIGTERM)
+            signal.raise_signal(signal.SIGTERM)
+        return in_window(*arguments)
+
+    in_window, clip = Detector.in_window, write_clip(tmp_path / "cup.mp4", holding * 3, 27)
+    monkeypatch.setattr(Detector, "in_window", terminated_twice)
+    done = command("--db", tmp_path / "home", "watch", clip, "--person", "ann")
+    assert (done.exit_code, len(windows)) == (1, 3)
+    assert [row["item"] for row in command_json("--db", tmp_path / "home", "owners")] == ["cup-1"]
 
 
 def test_several_sources_each_have_their_place_and_no_picture_is_kept(kb, holding, tmp_path):

@@ -1,7 +1,6 @@
 """The commands that look at photos and video."""
 
 import signal
-import threading
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import nullcontext
@@ -37,10 +36,9 @@ def watch(sources: tuple[str, ...], places: tuple[str, ...], **about: Any) -> No
     cameras = chosen_cameras(sources, places)
     about["room"] = None if sources else settings().room
     # A service manager ends a program with SIGTERM.
-    terminated = threading.Event()
-    signal.signal(signal.SIGTERM, lambda *_: terminated.set())
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with shared_knowledge_base(create=True) as kb, progress_bar("Watching", "frames") as progress:
-        watched = kb.watch(*cameras, **about, progress=progress, until=terminated)
+        watched = kb.watch(*cameras, **about, progress=progress)
     show(watched, display.watched)
 
 

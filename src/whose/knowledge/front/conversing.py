@@ -148,11 +148,10 @@ class Conversing(ForRobots, Looking):
     def _picture(self, image: "Photo | bytes | None", view: View | None) -> "Picture | None":
         with needing_vision():
             from whose.adapters.photos import Sent
-            from whose.knowledge.sight.pictures import picture_of
-            from whose.perception.detecting.surveys import Picture
+            from whose.knowledge.sight.pictures import live_picture, picture_of
         if image is not None:
             return picture_of(Sent("the image", image).as_a_photo() if isinstance(image, bytes) else image)
-        return view and Picture(view.frame.time, view.frame.image, view.frame.depth, view.frame.viewpoint, view.place)
+        return view and live_picture(view)
 
     def _scene(self, wanted: Wanted, picture: "Picture", view: View | None, known: Scene | None, text: str) -> Scene:
         """A watch has followed the people in its view, so it knows them also when they look away."""

@@ -132,6 +132,14 @@ def test_the_questions_are_answered_and_undone(demo, visit):
     expect(checks.filter(has_text="tablet-1")).to_have_count(1)
 
 
+def test_after_an_answer_the_next_question_has_the_focus(kb, visit):
+    for number in range(1, 4):
+        use(kb, f"person-{number}", f"cup-{number}", range(3))
+    go(tab := visit(), "checks")
+    press(tab.locator(".check", has_text="person-2").first, "Just a visitor")
+    expect(tab.locator(".check", has_text="person-3").first.get_by_role("heading")).to_be_focused()
+
+
 def test_every_correction_but_forgetting_is_undone(kb, visit):
     kb.ingest(diary({"cup-1": "AA|AB|AA", "cup-2": "BB|BB"}))
     go(tab := visit(), "thing/cup-1")

@@ -27,7 +27,7 @@ const VIEWS = new Map(
   Object.entries({ things, thing, people, person, checks, add, talk, camera, matrix, changes, console: queries, settings, more }),
 );
 
-let shownAddress = location.hash;
+let shownAddress;
 
 function lost() {
   return empty({ title: "There is no such page", level: "h1" }, h("a.button", { href: "#/" }, "See who owns what"));
@@ -50,6 +50,7 @@ function decoded(text) {
 
 function draw() {
   const focused = document.activeElement;
+  const passed = landings().filter((each) => each.compareDocumentPosition(focused) & Node.DOCUMENT_POSITION_FOLLOWING);
   patch(document.getElementById("app"), session.access ? page() : [signIn()]);
   drawDialog();
   drawToast();
@@ -58,8 +59,13 @@ function draw() {
   document.title = heading ? `${heading.textContent} · whose` : "whose";
   if (shownAddress !== location.hash) arriveFrom(shownAddress, heading);
   // Or whoever uses a keyboard would have to start from the top.
-  else if (focused !== document.body && document.activeElement === document.body) focusOn(document.querySelector("[data-takes-focus]") ?? heading);
+  else if (focused !== document.body && document.activeElement === document.body) focusOn(landings().slice(0, passed.length || 1).at(-1) ?? heading);
   shownAddress = location.hash;
+}
+
+/** Where the focus may go when its element has gone: after an answer, the question that takes that one's place. */
+function landings() {
+  return [...document.querySelectorAll("[data-takes-focus]")];
 }
 
 /** Back in a long list, one goes on at the thing or person that one had opened. */
@@ -91,4 +97,5 @@ addEventListener("hashchange", () => {
 for (const type of ["dragover", "drop"]) addEventListener(type, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
 history.scrollRestoration = "manual";
 signInByLink();
+shownAddress = location.hash;
 drawWith(draw);

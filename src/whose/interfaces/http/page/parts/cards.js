@@ -9,6 +9,7 @@ import { picture } from "./pictures.js";
 
 const CERTAINTIES = { told: "I was told", sure: "Sure", likely: "Fairly sure", unsure: "Not sure", disputed: "In doubt", unknown: "No idea yet" };
 const MEASURED = ["sure", "likely", "unsure"];
+const LEAST_ODDS = 0.005;
 
 /** By id, where the things of a view may be by now. That is an extra, so it has no failed state. */
 export function guessesFor(things) {
@@ -46,7 +47,7 @@ export function whereabouts(home, { where }) {
 
 export function odds({ places }) {
   return h("ul.odds", null,
-    places.map(({ place, probability }) =>
+    places.filter(({ probability }) => probability >= LEAST_ODDS).map(({ place, probability }) =>
       h("li", null, h("span", null, capitalised(place)), h("i", { style: { "--share": probability } }), h("span", null, percent(probability))),
     ),
   );

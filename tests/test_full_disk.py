@@ -245,6 +245,7 @@ def test_a_service_works_again_once_there_is_room(disk):
         disk.owners = client.owners()
         disk.fill()
         check_only_answers(client, disk)
+        assert client.ask("go to Bob", speaker="ann").goal_ids == []  # No robot could claim by one.
         disk.make_room()
         see_a_cup(client)
         ingest_a_long_log(client)

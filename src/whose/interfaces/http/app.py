@@ -33,7 +33,7 @@ from whose.ontology.documents import Document
 from whose.store.sandbox.jobs import Cypher, Sparql
 
 _Respond = Callable[[Request], Awaitable[Response]]
-_QUICK = {"ask", "ask_in_view", "owner"}
+_QUICK = {"ask", "owner"}
 _QUERIES: dict[str, Callable[..., Sparql | Cypher]] = {"sparql": lambda request: request, "cypher": Cypher.of}
 _GET, _POST = ("GET", "HEAD"), ("POST",)
 

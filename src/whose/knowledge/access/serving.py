@@ -5,6 +5,7 @@ import logging
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from typing import IO, TYPE_CHECKING
 
 from whose.adapters.logs.reading import read_posted
@@ -20,7 +21,7 @@ from whose.knowledge.queries import Queries
 from whose.knowledge.setup.given_places import Receipts
 from whose.knowledge.sight.registry import Registry
 from whose.ontology.documents import Document
-from whose.ontology.values import Added
+from whose.ontology.values import Added, Reply
 from whose.ontology.written_times import DateOrder
 from whose.store.folder import Address
 from whose.store.sandbox.jobs import Cypher, Sparql
@@ -58,6 +59,7 @@ class Served:
         return list(map(_outcome, calls))
 
     def run_if_free(self, calls: Sequence[Callable[[], object]]) -> list[object] | None:
+        """With one commit for them all. None, with nothing done, if they would have to wait."""
         with self._link.free_turn() as home:
             if home is None:
                 return None
@@ -65,7 +67,8 @@ class Served:
                 with home.store.journal.one_commit():
                     outcomes = self.run(calls)
             except StoreError as error:
-                _log.warning("Some commands are not in the history: %s.", error)
+                _log.warning("Some commands are not in the history, and their goals have no ids: %s.", error)
+                return [replace(each, goal_ids=[]) if isinstance(each, Reply) else each for each in outcomes]
             return outcomes
 
     @contextmanager

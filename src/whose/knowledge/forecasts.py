@@ -1,8 +1,8 @@
 """Whereabouts and routines, under today's names and as the graph holds them."""
 
-import time as clock
 from collections.abc import Iterator
 from datetime import date, timedelta
+from functools import partial
 from typing import get_args
 
 from whose.errors import InputError
@@ -23,7 +23,6 @@ from whose.store.derived import forecast_graph
 
 _LEAST_SHOWN = 0.05
 """Of activities and needs. Places are all shown, as a search goes on until the thing is found."""
-_LONGEST_TURN = 0.05
 
 
 class Forecasts:
@@ -110,35 +109,22 @@ class Forecasts:
 
 
 def publish(owner: Owner) -> None:
-    """In short turns, unless the graph is of this minute and of the record as it is.
+    """Unless the graph is of this minute and of the record as it is. Sightings that come meanwhile may be left out."""
+    owner.in_short_turns(partial(_publishing, now()))
 
-    It starts again after a rename, a merge or a forget. Sightings that come meanwhile may wait for the next query.
-    """
-    time, began_on = now(), None
-    key = __name__, time // MINUTE
-    while True:
-        with owner.turn() as home:
-            store = home.store
-            if key in store.memo:
-                return
-            if began_on != (state := (home, store.directory.revision)):
-                began_on, revision, steps, statements = (
-                    state,
-                    store.graph.revision,
-                    Forecasts(home, time).statements(),
-                    [],
-                )
-            ends = clock.monotonic() + _LONGEST_TURN
-            for some in steps:
-                statements += some
-                if clock.monotonic() > ends:
-                    break
-            else:
-                is_current = revision == store.graph.revision
-                forecast_graph.write(store.graph.local(), statements, time - time % MINUTE)
-                store.memo.update({key: True} if is_current else {})
-                return
-        clock.sleep(0.001)  # Or this thread would get the lock straight back.
+
+def _publishing(time: Milliseconds, home: Home) -> Iterator[None]:
+    store, key = home.store, (__name__, time // MINUTE)
+    if key in store.memo:
+        return
+    revision, statements = store.graph.revision, []
+    for some in Forecasts(home, time).statements():
+        statements += some
+        yield
+    is_current = revision == store.graph.revision
+    forecast_graph.write(store.graph.local(), statements, time - time % MINUTE)
+    if is_current:
+        store.memo[key] = True
 
 
 def _expected(diary: Diary) -> dict[str, list[Expected]]:

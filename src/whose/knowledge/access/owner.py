@@ -4,7 +4,7 @@ import logging
 import shutil
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -98,17 +98,23 @@ class Owner:
                 _log.warning("Unnamed people who have stopped coming are not forgotten yet: %s.", error)
 
     def publish_cycles(self) -> None:
-        """In many short turns, as it may read the whole record."""
         with self._publishing:
-            began_on: object = None
-            while True:
-                with self.turn() as home:
-                    if began_on != (state := (home, home.store.directory.revision, home.published.cycle_length)):
-                        began_on, steps = state, home.published.publish_cycles()
-                    ends = time.monotonic() + _LONGEST_TURN
-                    if not any(time.monotonic() > ends for _ in steps):
-                        return
-                time.sleep(0.001)  # Or this thread would get the lock straight back.
+            self.in_short_turns(lambda home: home.published.publish_cycles())
+
+    def in_short_turns(self, steps_in: Callable[[Home], Iterator[None]]) -> None:
+        """For work that may read the whole record.
+
+        It starts again after a rename, a merge, a forget, or a change of the cycles' length.
+        """
+        began_on: object = None
+        while True:
+            with self.turn() as home:
+                if began_on != (state := (home, home.store.directory.revision, home.published.cycle_length)):
+                    began_on, steps = state, steps_in(home)
+                ends = time.monotonic() + _LONGEST_TURN
+                if not any(time.monotonic() > ends for _ in steps):
+                    return
+            time.sleep(0.001)  # Or this thread would get the lock straight back.
 
     def pool_for(self, language: type) -> "Pool":
         from whose.store.sandbox.pool import Pool

@@ -221,6 +221,15 @@ def test_without_reported_activities_the_use_of_things_makes_the_routine(kb):
     assert kb.ask("what will I need next?", speaker="ann", at=at(days=7, minutes=10)).answer == ["book-1"]
 
 
+def test_a_routine_has_what_is_borrowed_and_not_what_its_owner_uses(home):
+    for day in range(2, 12):
+        home.observe("ann", "radio-1", time=f"2026-03-{day:02}T07:12")
+        home.observe("bob", "radio-1", time=f"2026-03-{day:02}T12:45")
+    home.state("radio-1", "bob")
+    things = {habit.activity: habit.things for habit in home.routine("ann", at=MID_MORNING).habits}
+    assert (sorted(things["breakfast"]), things["lunch"]) == (["cup-1", "radio-1"], [])
+
+
 def test_suggestions_are_only_offered(home):
     (_, book) = home.suggest(at=BEFORE_READING, within="1h")
     assert (book.goal, book.activity) == (whose.Goal("bring", "book-1", "bedroom", "ann"), "reading")

@@ -17,8 +17,7 @@ from whose.reasoning.routines.diary import Diary
 from whose.reasoning.routines.schedule import Expected
 from whose.store.record.directory import Entity
 
-CONFIDENT = 0.8
-
+_CONFIDENT = 0.8
 _AWAY_AFTER = 16 * HOUR
 _IN_HAND_FOR = 15 * MINUTE
 
@@ -43,7 +42,7 @@ class Suggesting:
         if not diary.doings or self._now - max(diary.doings[-1].end, seen.end if seen else 0) > _AWAY_AFTER:
             return
         for need in diary.outlook.things(self._now + within):
-            if need.probability < CONFIDENT:
+            if need.probability < _CONFIDENT:
                 return
             item = self._store.directory.one_called(need.name, ["item"])
             wanted_in = {each.place for each in habits.times_of(diary.days(), need.activity) if each.place}

@@ -7,9 +7,12 @@ from whose.ontology.layout import Layout
 from whose.ontology.occupancy import OnTheFloor
 from whose.ontology.space import Pose
 
+PERSONAL_SPACE = 0.45
+"""Metres that a robot keeps from anybody."""
+
 _AT_EASE = 0.8
 """The share of its reach at which an arm works best."""
-_ELBOW_ROOM, _PERSONAL_SPACE = 0.1, 0.45
+_ELBOW_ROOM = 0.1
 _FURTHEST, _STEP, _DIRECTIONS = 2.0, 0.05, 36
 _OUT_OF_REACH, _ROUND_THE_SIDE = 10, 0.2
 """Costs: of a metre beyond its reach, and of a radian away from where it was seen. A metre within reach costs 1."""
@@ -22,12 +25,15 @@ def approach(thing: OnTheFloor, seen_from: OnTheFloor | None, layout: Layout, *,
     room = layout.room_at(thing)
     if not (seen_from or room or layout.grid):
         return None
-    nearest = layout.radius + (_PERSONAL_SPACE if is_held else _ELBOW_ROOM)
+    nearest = layout.radius + (PERSONAL_SPACE if is_held else _ELBOW_ROOM)
     # With no outline of the room, the far side of the thing may be behind a wall.
     spots = _spots_around(thing, seen_from, nearest, layout.reach, math.pi if room else math.pi / 2)
-    if spot := next(filter(_room_to_stand(thing, seen_from, room, layout), spots), None):
-        return Pose(*spot, round(math.atan2(thing[1] - spot[1], thing[0] - spot[0]), 3))
-    return None
+    spot = next(filter(_room_to_stand(thing, seen_from, room, layout), spots), None)
+    return facing(thing, spot) if spot else None
+
+
+def facing(target: OnTheFloor, spot: OnTheFloor) -> Pose:
+    return Pose(*spot, round(math.atan2(target[1] - spot[1], target[0] - spot[0]), 3))
 
 
 def _spots_around(

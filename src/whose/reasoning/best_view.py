@@ -8,12 +8,12 @@ from whose.ontology.layout import Layout, Outline
 from whose.ontology.located import BestView
 from whose.ontology.occupancy import OnTheFloor
 from whose.ontology.space import Pose
+from whose.reasoning.approaching import PERSONAL_SPACE, facing
 
 _BEST_RANGE, _RANGE_SPREAD, _TRAVEL_SPREAD = 1.5, 0.5, 5
 _RANGES = (1, 1.25, 1.5, 1.75, 2, 2.25, 2.5)
 _DEGREES = range(-80, 81, 10)
 """From where they face. Further round, there is no face to see."""
-_PERSONAL_SPACE = 0.45
 _OWN_SEAT = 0.5
 """What is occupied so near to somebody is their chair or their own legs, and hides nothing."""
 _FURTHEST = 10_000
@@ -32,7 +32,7 @@ def best_view(
         raise InputError("the person or the robot is on no map; give x and y in metres, and the heading in radians")
     if not (grid := layout.grid):
         raise InputError("there is no occupancy map; give one, or keep one with `whose layout --map FILE.yaml`")
-    at, keep_off = (person.x, person.y), layout.radius + _PERSONAL_SPACE
+    at, keep_off = (person.x, person.y), layout.radius + PERSONAL_SPACE
     if any(room.contains(at) for room in closed):
         return BestView(None, "They are in a private place.")
 
@@ -53,7 +53,7 @@ def best_view(
         if only_in_rooms and not layout.room_at(spot):
             continue
         if (utility := _utility(quality, travel := metres_to(spot))) > best.utility:
-            pose = Pose(*spot, round(math.atan2(person.y - spot[1], person.x - spot[0]), 3))
+            pose = facing(at, spot)
             say = f"Their face is best seen from {pose.x:.2f}, {pose.y:.2f}, a drive of {travel:.1f} m."
             best = BestView(pose, say, utility, round(travel, 2))
     return best

@@ -40,10 +40,8 @@ class Events:
         """It ends when its token is revoked or the store fails. The client learns why when it comes back."""
         # With an id at once, a client that is cut off before the first change can still resume.
         yield f"retry: 1000\nid: {after}\n\n"
-        spoke_at, stirs = (
-            time.monotonic(),
-            _Stirs(self._revision, self._lane) if "stirs" in request.query_params else None,
-        )
+        stirs = _Stirs(self._revision, self._lane) if "stirs" in request.query_params else None
+        spoke_at = time.monotonic()
         with suppress(HTTPException, WhoseError):
             while not self.is_ending:
                 changes = await self._lane.run(self._changes, after) if await self._shared_look() != after else []

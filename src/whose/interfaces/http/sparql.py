@@ -24,9 +24,8 @@ _ONLY_READS = "this endpoint only reads; add knowledge through /sightings or /st
 async def read_request(request: Request) -> Sparql:
     given = _parameters(request.scope["query_string"])
     if request.method == "POST":
-        for name, values in _posted(
-            request.headers.get("content-type", ""), await body_of(request, LARGEST_QUESTION)
-        ).items():
+        body = await body_of(request, LARGEST_QUESTION)
+        for name, values in _posted(request.headers.get("content-type", ""), body).items():
             given.setdefault(name, []).extend(values)
     if "update" in given:
         raise InputError(_ONLY_READS)

@@ -46,11 +46,9 @@ class Operation:
         """Without `self`."""
         from whose.ontology import errands, foresight, layout, located  # Quoted in signatures, for a quick `ask`.
 
-        hints, written = (
-            get_type_hints(self.method, localns=vars(errands) | vars(foresight) | vars(layout) | vars(located)),
-            inspect.signature(self.method),
-        )
-        parameters = [each.replace(annotation=hints[name]) for name, each in list(written.parameters.items())[1:]]
+        hints = get_type_hints(self.method, localns=vars(errands) | vars(foresight) | vars(layout) | vars(located))
+        _, *written = inspect.signature(self.method).parameters.values()
+        parameters = [each.replace(annotation=hints[each.name]) for each in written]
         return inspect.Signature(parameters, return_annotation=hints["return"])
 
 

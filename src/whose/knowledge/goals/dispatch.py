@@ -53,7 +53,7 @@ class Dispatch:
             return job.number in ids or (all_theirs and self._id("person", job.speaker) == self._id("person", speaker))
 
         stopped = list(filter(is_meant, self._jobs.unfinished()))
-        self._jobs.put(job.stopped() for job in stopped)
+        self._jobs.put(job.becoming("stopped") for job in stopped)
         return [job.number for job in stopped]
 
     def _destination(self, name: str | None, is_a_place: bool, is_private: bool) -> tuple[str | None, str | None]:

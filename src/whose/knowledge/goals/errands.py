@@ -53,7 +53,7 @@ class Errands:
         if wanted:
             return self._claim(robot, self.left_of(wanted.number)) or Assignment("nothing", self.shown(wanted).say)
         waiting = [job for job in self._jobs.unfinished() if job.robot in (robot, None)]
-        commands = {job.number - job.position: job for job in sorted(waiting, key=lambda job: job.robot is None)}
+        commands = {job.command: job for job in sorted(waiting, key=lambda job: job.robot is None)}
         outcome = Assignment("nothing", "There is nothing to do.")
         for job in commands.values():
             outcome = self._claim(robot, self.left_of(job.number)) or outcome
@@ -62,7 +62,7 @@ class Errands:
         return outcome
 
     def cancel(self, number: int) -> Errand:
-        self._jobs.put(job.stopped() for job in self.left_of(number))
+        self._jobs.put(job.becoming("stopped") for job in self.left_of(number))
         return self.shown(self.job(number))
 
     def renew(self, *changed: Job) -> list[Job]:
@@ -78,8 +78,7 @@ class Errands:
     def end(self, job: Job, state: GoalState, cause: progress.Cause) -> None:
         """The steps after it go too."""
         later = (each for each in self._jobs.of_command(job) if each.is_unfinished and each.number > job.number)
-        ended = [job._replace(state=state).noting(cause=cause)]
-        self._jobs.put([*ended, *(each._replace(state="stopped").noting(cause="earlier") for each in later)])
+        self._jobs.put([job.becoming(state, cause), *(each.becoming("stopped", "earlier") for each in later)])
 
     def carrier_of(self, item: str | None) -> str | None:
         is_possible = item and self._store.handlings.robots and self._directory.find("item", item)
@@ -132,10 +131,7 @@ class Errands:
                 return Assignment("busy", f"{job.robot} has claimed goal {job.number}.")
             if other := {self.carrier_of(job.item), *(each.robot for each in self._rivals(job))} - {None, robot}:
                 return Assignment("busy", f"{other.pop()} is busy with {self.shown(job).goal.item}.")
-        claimed = [
-            job._replace(robot=robot, state="claimed").noting(cause=None) if job.state == "open" else job
-            for job in jobs
-        ]
+        claimed = [job._replace(robot=robot).becoming("claimed") if job.state == "open" else job for job in jobs]
         errands = list(map(self.shown, self.renew(*claimed)))
         self._store.journal.save()
         return Assignment("claimed", errands[0].say, errands)

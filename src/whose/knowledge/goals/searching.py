@@ -52,7 +52,6 @@ class Search:
 
     def track_of_item(self, item: str, until: Milliseconds | None = None) -> Track:
         """With what people have said of it, and what robots have done with it."""
-
         record, placed, subject = self._record(item), self.standing(item).placed, Subject("item", item)
         told, handling = [Stay(time, time, place) for time, place in record.placings], record.handling
         if handling.time:
@@ -68,7 +67,6 @@ class Search:
 
     def track_of_person(self, person: str, until: Milliseconds | None = None) -> Track:
         """Seen alone, with one of the last few things that they had, or being handed something."""
-
         held, subject = self._store.beliefs.last_held_by(person), Subject("person", person)
         items = sorted(nlargest(_ITEMS_THAT_TELL_OF_A_PERSON, sorted(held), key=held.__getitem__))
         handovers = self._store.handlings.handovers_to(person)

@@ -22,10 +22,9 @@ class History:
     def add(
         self, time: Milliseconds, speaker: str | None, text: str, believed: Sequence[Ownership], reply: Reply
     ) -> int:
-        details = {"text": text, "believed": believed, "status": reply.status, "say": reply.say, "goals": reply.goals}
-        details["goal_ids"] = reply.goal_ids
+        outcome = {"status": reply.status, "say": reply.say, "goals": reply.goals, "goal_ids": reply.goal_ids}
         with self._journal.transaction(can_wait=True) as database:
-            row = None, time, speaker, False, to_json(details)
+            row = None, time, speaker, False, to_json({"text": text, "believed": believed, **outcome})
             number = database.execute("INSERT INTO commands VALUES (?, ?, ?, ?, ?)", row).lastrowid or 0
             if number > MOST_KEPT:
                 database.execute("DELETE FROM commands WHERE number <= ?", [number - MOST_KEPT])

@@ -53,11 +53,16 @@ class Job(NamedTuple):
     progress: Progress = Progress()
 
     @property
+    def command(self) -> int:
+        """The number of its command's first goal."""
+        return self.number - self.position
+
+    @property
     def is_unfinished(self) -> bool:
         return self.state in ("open", "claimed", "carrying")
 
-    def stopped(self) -> "Job":
-        return self._replace(state="stopped").noting(cause=None)
+    def becoming(self, state: GoalState, cause: str | None = None) -> "Job":
+        return self._replace(state=state).noting(cause=cause)
 
     def noting(self, **progress: Any) -> "Job":
         return self._replace(progress=self.progress._replace(**progress))
@@ -97,9 +102,8 @@ class Jobs:
         return next(iter(self._where("number = ?", number)), None) if 0 < number < 2**63 else None
 
     def of_command(self, job: Job) -> list[Job]:
-        first = job.number - job.position
         end = "coalesce((SELECT min(number) FROM goals WHERE number > ? AND position = 0), 1e19)"
-        return self._where(f"number >= ? AND number < {end} AND number - position = ?", first, first, first)
+        return self._where(f"number >= ? AND number < {end} AND number - position = ?", *[job.command] * 3)
 
     def unfinished(self) -> list[Job]:
         return self._where(f"(state = 'open' OR {_UNDER_WAY}) AND expires > ?", now())
@@ -129,8 +133,8 @@ class Jobs:
 
         places = {each.id for each in entities if each.kind == "place"}
         jobs = self.all()
-        commands = {job.number - job.position for job in jobs if names_them(job)}
-        theirs = [job for job in jobs if job.number - job.position in commands]
+        commands = {job.command for job in jobs if names_them(job)}
+        theirs = [job for job in jobs if job.command in commands]
         stopped = [_anonymous(job) for job in theirs if job.robot and job.is_unfinished]
         searches = [job for job in jobs if not places.isdisjoint([*job.progress.searched, *job.progress.called_at])]
         self._keep_count()

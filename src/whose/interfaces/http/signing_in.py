@@ -96,7 +96,7 @@ class SigningIn:
         )
 
     def _may_grant(self, request: Request) -> bool:
-        """Only the run's own token, on this machine and through no proxy: one that leaks must not make itself last."""
+        """Only the run's own token, from this machine and by no alias: one that leaks must not make itself last."""
         caller, host = request.client.host if request.client else "", _host_of(f"//{request.headers.get('host')}")
         return self._guard.admit(request, "reads") is None and _is_this_machine(caller) and _is_this_machine(host)
 

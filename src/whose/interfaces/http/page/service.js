@@ -9,7 +9,7 @@ const OUT_OF_REACH = "The robot does not answer. Check that it is on, and that y
 /** `access` is undefined until it is known, and null when signed out. */
 export const session = remembered({ token: recall("token"), access: undefined });
 
-export class Failure extends Error {
+class Failure extends Error {
   constructor(message, status) {
     super(message);
     this.status = status;

@@ -99,6 +99,18 @@ def test_answers(home, answer, expected):
         (["ann: bring Will a cup"], [("cup-3", "will")]),
         (["ann: put my phone away", "ann: in the hall"], [("phone-1", "hall")]),
         (["ann: stop by the hall and take my phone"], [(None, "hall"), ("phone-1", None)]),
+        (["ann: take my phone to the lounge", "ann: yes"], [("phone-1", "living room")]),
+        (["ann: bring me my cup", "ann: thanks", "ann: and my phone too"], [("phone-1", "ann")]),
+        (["ann: put my cup in the hall", "ann: and Bob's hat", "ann: and cup-3"], [("cup-3", "hall")]),
+        (["ann: take my cup to Bob", "ann: sorry, I meant my phone"], [("phone-1", "bob")]),
+        (["ann: where is my cup?", "ann: what about my phone?", "ann: bring it"], [("phone-1", "ann")]),
+        (["ann: take my cup to Bob", "ann: no, Mia"], []),
+        (["ann: take my cup", "ann: what about Bob's hat?"], []),
+        (["ann: take my cup and Bob's hat", "ann: no, my phone"], []),
+        (["ann: Bob, take my cup", "ann: and my phone"], []),
+        (["ann: take my cup", "bob: and my hat"], []),
+        (["ann: take the cup", "ann: pardon?", "ann: thanks", "ann: the red one"], [("cup-2", None)]),
+        (["ann: take the cup", "ann: I don't know", "ann: the red one"], []),
     ],
 )
 def test_conversations(home, lines, goals):
@@ -169,6 +181,9 @@ def test_an_answer_teaches_a_colour_and_a_relation(home):
         (["bob: call me Bobby"], "ann: take Bobby's hat", "hat-1"),
         (["ann: JL is Jean-Luc", "ann: yes"], "ann: take jl's keys", "keys-1"),
         (["ann: whose is the red cup?", "ann: no, that's Mia's"], "mia: take my cup", "cup-2"),
+        (["ann: I gave Bob his cup"], "ann: take my cup", "cup-1"),
+        (["ann: my phone is my brick", "ann: yes"], "ann: take my brick", "phone-1"),
+        (["ann: phone-2 is everyone's", "ann: no problem"], "ann: take our phone", "phone-2"),
     ],
 )
 def test_statements(home, told, then, item):
@@ -181,6 +196,36 @@ def test_a_stated_place_holds_until_the_next_sighting(home):
     assert talk(home, "jean luc: fetch my keys").goals == [Goal("bring", "keys-1", "garage", "Jean-Luc")]
     home.observe("ann", "keys-1", place="study", time=at(days=22))
     assert talk(home, "where are the keys").answer == ["study"]
+
+
+def test_a_place_is_added_only_if_it_is_meant_as_a_new_one(home):
+    assert talk(home, "ann: my phone is in the kitchn").say == "Noted: phone-1 is in the kitchen."
+    assert talk(home, "ann: my phone is in the lounge").say == "Do you mean the living room?"
+    assert talk(home, "ann: no").say == "Noted: phone-1 is in the lounge."
+    assert talk(home, "ann: I left my phone in the car", "ann: yes").say == "Noted: phone-1 is in the car."
+
+
+def test_the_first_things_that_people_say(home):
+    replies = {
+        "Hi there!": "Hello, Bob.",
+        "ok, what can you do?": "I learn whose things are",
+        "who owns what?": "Jean-Luc's: keys-1. Zoë's: glasses-1. Ann's: book-1, book-2, cup-1 and phone-1.",
+        "what rooms are there": "I know the bedroom, the hall, the kitchen, the living room and the study.",
+        "say that again": "I know the bedroom,",
+        "what's in the kitchen?": "In the kitchen, I last knew of cup-1.",
+        "do I have a phone?": "I don't know of any phone of yours.",
+        "has Mia got a phone": "Of Mia's, I know phone-2.",
+        "tell me about hat-1": "hat-1 is yours. I last saw hat-1 in the hall",
+        "my hat is missing": "I last saw your hat in the hall",
+        "I lent my hat to Ann": "A loan changes no owner",
+        "turn on the light": "I can't do that.",
+        "I'm Sam": "I don't know that name.",
+        "I'm tired": "I didn't understand that.",
+    }
+    before = everything(home)
+    for sentence, say in replies.items():
+        assert talk(home, f"bob: {sentence}").say.startswith(say), sentence
+    assert everything(home) == before
 
 
 @pytest.mark.parametrize(
@@ -256,6 +301,14 @@ def test_a_house_rule(home):
         ["ann: I gave the remote to Bob"],
         ["ann: I gave my phone to Bob", "ann: never mind"],
         ["ann: nobody else may move my phone", "ann: no"],
+        ["ann: my phone is on silent"],
+        ["ann: my phone is in the way", "ann: no"],
+        ["mia: where is the remote?", "mia: it's my turn"],
+        ["mia: the remote is Bob's fault", "mia: no"],
+        ["mia: where is the remote?", "mia: that's good"],
+        ["mia: where is the remote?", "mia: it's dark"],
+        ["mia: Bob is a good dad"],
+        ["mia: where is Ann's phone?", "mia: here is my phone"],
     ],
 )
 def test_nothing_is_kept(home, lines):
@@ -299,6 +352,13 @@ def test_stopping_withdraws_the_last_goal(home, sentence):
     goals = talk(home, "ann: take my phone").goals
     talk(home, f"ann: {sentence}", "ann: stop")
     assert events == [Event("stop", "ann", sentence, goals), Event("stop", "ann", "stop")]
+
+
+def test_a_correction_withdraws_the_goal_and_a_kind_word_does_not(home):
+    assert talk(home, "ann: take my cup", "ann: no rush").event is None
+    reply = talk(home, "ann: no, my phone")
+    assert (items(reply), items(reply.event)) == (["phone-1"], ["cup-1"])
+    assert [each.goal.item for each in home.goals()] == ["phone-1"]
 
 
 def test_the_other_one(home):

@@ -141,6 +141,7 @@ def test_this_is_mine_teaches_looks_and_owner_and_undo_takes_both_back(home):
     ("sentence", "said", "command"),
     [
         ("this is my gym bag", "bag-1 is your gym bag", "take my gym bag"),
+        ("here is my bag", "bag-1 is yours", "take my bag"),
         ("this one is Bob's", "backpack-1 is Bob's", "take Bob's rucksack"),
         ("look, this one's mine", "backpack-1 is yours", "take my bag"),
         ("that's our picnic rucksack", "backpack-1 is the shared picnic rucksack", "take the picnic bag"),

@@ -2,10 +2,11 @@
 
 from typing import get_args
 
+from whose.ontology.categories import ROOT
 from whose.ontology.times import Milliseconds
 from whose.ontology.values import Reply, Status
 from whose.query import foreseeing
-from whose.query.english.meaning import AboutRoutines, Circumstances, Question
+from whose.query.english.meaning import AboutRoutines, Circumstances, Phrase, Question
 from whose.query.referring import candidates, features, people, things
 from whose.query.referring.candidates import Candidate
 from whose.query.saying import guessing, wording
@@ -16,6 +17,8 @@ from whose.query.turn import Turn
 def answer(turn: Turn, question: Question) -> Reply:
     if question.about == "belongings":
         return _belongings(turn, question)
+    if question.about == "contents":
+        return _contents(turn, question.thing)
     if _is_about_a_person(turn, question):
         return foreseeing.about_a_person(turn, question)
     found = things.meant(turn, question.thing)
@@ -26,6 +29,9 @@ def answer(turn: Turn, question: Question) -> Reply:
             replies.append(Reply("answer", turn.home.why(item.id), answer=item.owners))
         elif question.about in ("owner", "whether"):
             replies.append(_ownership(turn, item, question))
+        elif question.about == "all":
+            where = _whereabouts(turn, item, item.name, question.circumstances)
+            replies.append(Reply("answer", f"{_ownership(turn, item, question).say} {where.say}", answer=[item.name]))
         elif question.about == "time" and (alone := turn.home.search.standing(item.id).seen_alone) > item.seen_at:
             replies.append(_last_sight(turn, called, alone))
         elif question.about == "place":
@@ -129,6 +135,15 @@ def _at(time: Milliseconds, now: Milliseconds) -> str:
     return f"at {wording.clock(time)} on {wording.date(time)}{wording.ago(now - time)}"
 
 
+def _contents(turn: Turn, phrase: Phrase) -> Reply:
+    place, _ = people.destination(turn, phrase)
+    if not (items := [item for item in candidates.everything(turn) if item.place == place.name]):
+        return Reply("unknown", f"I don't know of anything in {wording.place(place.name)}.")
+    turn.talk.items = [item.id for item in items]
+    say = f"In {wording.place(place.name)}, I last knew of {features.named(items)}."
+    return Reply("answer", say, answer=[item.name for item in items])
+
+
 def _belongings(turn: Turn, question: Question) -> Reply:
     phrase = question.thing._replace(noun=question.thing.noun or turn.talk.noun or "thing")
     sort = candidates.sort_of(turn.home, phrase)
@@ -137,7 +152,8 @@ def _belongings(turn: Turn, question: Question) -> Reply:
     theirs = [item for item in items if (set(names) <= set(item.owners) if names else item.shared)]
     whose = turn.whose(names) if names else "what is shared"
     if not theirs:
-        return Reply("unknown", f"I don't know of anything {f'of {whose}' if names else 'that is shared'}.")
+        what = "anything" if sort.kinds[0].name == ROOT else f"any {sort.noun}"
+        return Reply("unknown", f"I don't know of {what} {f'of {whose}' if names else 'that is shared'}.")
     turn.talk.items = [item.id for item in theirs]
     parts = [item.name if item.sure else f"probably {item.name}" for item in theirs]
     return Reply("answer", f"Of {whose}, I know {wording.listing(parts)}.", answer=[item.name for item in theirs])

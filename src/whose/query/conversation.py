@@ -89,6 +89,8 @@ class Conversation:
     """Those that may be unfinished, of all that were given with no speaker named."""
     shown: Scene | None = None
     """The one unknown thing that the last sentence was about."""
+    said: str = ""
+    """The last reply."""
 
     def pass_to(self, speaker: str) -> None:
         """Somebody else may stop what was asked for, but may not answer for the asker or take their words back."""

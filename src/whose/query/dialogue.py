@@ -8,8 +8,9 @@ from dataclasses import replace
 from whose.ontology.scenes import Sight, Wanted
 from whose.ontology.times import Milliseconds
 from whose.ontology.values import Event, Reply, Status
-from whose.query import answering, cameras, goals, noting, replies
+from whose.query import answering, cameras, chatting, goals, noting, replies
 from whose.query.conversation import Asked, Conversation, Request
+from whose.query.english import follow_ups
 from whose.query.english.meaning import Claim, Clause, Looking, Question, Remark, Signal, Step, Utterance, Watching
 from whose.query.english.seeing import is_for_a_network, may_be_about_a_picture
 from whose.query.english.tokens import Cursor
@@ -18,14 +19,10 @@ from whose.query.english.watching import touches_on_watching
 from whose.query.patterns.cypher import to_cypher
 from whose.query.patterns.sparql import to_sparql
 from whose.query.referring import speakers
-from whose.query.saying import wording
 from whose.query.turn import CANNOT_TELL, SPEAKER, Halt, Home, Turn
 from whose.store.record import telling
 from whose.store.record.directory import Entity
 
-_UNSUPPORTED = (
-    "I didn't understand that. You can say: take my cup, bring me Ann's phone, whose is cup-1, or where is my hat."
-)
 _MAY_NOT_LEARN = "That would change what I know or what I watch, so it must be said to me directly."
 _ABOUT_AN_ACT = re.compile(r"\b(stop|halt|wait|do ?n.?t)\b", re.IGNORECASE)
 _BLIND = Sight()
@@ -34,6 +31,14 @@ _WEIGHTIEST: tuple[Status, ...] = ("goal", "clarify", "answer", "unknown", "note
 
 def reply_to(
     sentence: str, speaker: str | None, now: Milliseconds, home: Home, talk: Conversation, sight: Sight = _BLIND
+) -> Reply:
+    reply = _reply_to(sentence, speaker, now, home, talk, sight)
+    talk.said = reply.say
+    return reply
+
+
+def _reply_to(
+    sentence: str, speaker: str | None, now: Milliseconds, home: Home, talk: Conversation, sight: Sight
 ) -> Reply:
     lexicon, utterance = home.lexicon, home.lexicon.parse(sentence)
     if speaker:
@@ -47,8 +52,7 @@ def reply_to(
     turn, asked = Turn(home, talk, request, me, now), talk.asked
     talk.time, talk.asked, talk.speaker, talk.is_introduced = now, None, me.id if me else None, False
     speaker = speaker or (me.name if me else None)
-    signals = utterance.signals if utterance else set()
-    if "help" in signals:
+    if utterance and "help" in utterance.signals:
         return _to_a_call_for_help(sentence, speaker)
 
     if asker and talk.request:
@@ -60,11 +64,17 @@ def reply_to(
         return reply
     if utterance and utterance.speaker and not utterance.clauses:
         return _to_an_introduction(turn, utterance.speaker)
+    if utterance and utterance.small_talk:
+        talk.asked, talk.noted = None if utterance.small_talk == "no idea" else asked, []
+        return chatting.reply(turn, utterance.small_talk)
+    if not asked and (not utterance or utterance.signals == {"retraction"}):
+        utterance = _follow_up(turn) or utterance
+    signals = utterance.signals if utterance else set()
     has_nothing_to_retract = signals == {"retraction"} and not (talk.goals or talk.noted)
     if not utterance or utterance.clauses == (Signal("yes"),) or has_nothing_to_retract:
         talk.asked = asked
         is_of_the_view = not utterance and sight.source and may_be_about_a_picture(Cursor(sentence))
-        return CANNOT_TELL if is_of_the_view else Reply("unsupported", _UNSUPPORTED)
+        return CANNOT_TELL if is_of_the_view else chatting.not_understood(sentence)
 
     event = Event("stop", speaker, sentence, talk.goals) if _stops(utterance, talk) else None
     if event:
@@ -76,6 +86,8 @@ def reply_to(
         reply = _read_again(replace(turn, request=talk.request.without(talk.items), speaker=me))
     else:
         reply = _read(turn, utterance)
+    if event and signals == {"retraction"}:
+        reply = replace(reply, say="I've stopped. Tell me again what to do.")
     if event and len(utterance.clauses) == 1 and _may_mean_the_cameras(sentence):
         reply = replace(reply, say=f"{reply.say} {cameras.NOT_PAUSED}")
     return replace(reply, say=f"{undone}{reply.say}", event=event) if undone or event else reply
@@ -121,6 +133,9 @@ def _to_an_answer(turn: Turn, utterance: Utterance | None, asked: Asked) -> Repl
     # Whoever faces the robot by now need not be who asked.
     me = None if asked.key == SPEAKER else turn.speaker or speakers.of_the_request(home.lexicon, turn.talk)
     turn = replace(turn, speaker=me)
+    if utterance and utterance.small_talk:
+        is_asked_again = utterance.small_talk in ("again", "all right")
+        return _read_again(replace(turn, request=request)) if request and is_asked_again else None
     with suppress(Halt):
         if request and (choice := replies.choice_in(turn, turn.request.sentence, utterance, asked)):
             if home.may_learn:
@@ -134,13 +149,27 @@ def _to_an_answer(turn: Turn, utterance: Utterance | None, asked: Asked) -> Repl
 
 def _to_an_introduction(turn: Turn, name: str) -> Reply:
     if not turn.speaker or turn.speaker not in turn.home.lexicon.called("person", name):
-        return Reply("unsupported", _UNSUPPORTED)
+        return chatting.NOT_UNDERSTOOD
     turn.talk.is_introduced = True
-    return Reply("noted", f"Hello, {wording.person(turn.speaker.name, None)}.")
+    return chatting.reply(turn, "hello")
+
+
+def _follow_up(turn: Turn) -> Utterance | None:
+    """If the sentence is short for another, the turn goes on with that."""
+    lexicon = turn.home.lexicon
+    last = lexicon.parse(turn.talk.request.sentence) if turn.talk.request else None
+    sentence = follow_ups.in_full(Cursor(turn.request.sentence, lexicon.names), last) if last else None
+    utterance = lexicon.parse(sentence) if sentence else None
+    if not (sentence and utterance) or "retraction" in utterance.signals:
+        return None
+    turn.request.sentence = sentence
+    return utterance
 
 
 def _to_a_call_for_help(sentence: str, speaker: str | None) -> Reply:
-    return Reply("noted", "I heard you call for help.", event=Event("help", speaker, sentence))
+    """Typed alone, "help" may as well be a newcomer's."""
+    hint = " If you only want to know what I can do, ask me that." * (sentence.strip(" ?").lower() == "help")
+    return Reply("noted", f"I heard you call for help.{hint}", event=Event("help", speaker, sentence))
 
 
 def _may_mean_the_cameras(sentence: str) -> bool:
@@ -169,7 +198,7 @@ def _take_back(turn: Turn) -> str:
 def _read_again(turn: Turn) -> Reply:
     utterance = turn.home.lexicon.parse(turn.request.sentence)
     turn.talk.items = turn.request.items_before
-    return _read(turn, utterance) if utterance else Reply("unsupported", _UNSUPPORTED)
+    return _read(turn, utterance) if utterance else chatting.NOT_UNDERSTOOD
 
 
 def _read(turn: Turn, utterance: Utterance) -> Reply:

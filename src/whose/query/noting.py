@@ -12,7 +12,7 @@ from whose.ontology.values import Reply
 from whose.query import goals
 from whose.query.english import meaning
 from whose.query.english.meaning import IT, US, Phrase, Told
-from whose.query.english.words import KIN, PRONOUNS
+from whose.query.english.words import KIN, PRONOUNS, ROOMS
 from whose.query.referring import candidates, features, people, things
 from whose.query.referring.candidates import Candidate
 from whose.query.saying import wording
@@ -52,6 +52,8 @@ def may_give_away(turn: Turn, item: Candidate) -> bool:
 
 
 def _claim(turn: Turn, claim: meaning.Claim) -> Reply:
+    if claim.is_shown and not turn.request.scene:
+        turn.fail("unknown", "I can't see anything just now. Tell me by the thing's name whose it is.")
     owners = [_known(turn, owner) for owner in people.owners(turn, claim.owners)]
     names, ids = [owner.name for owner in owners], tuple(owner.id for owner in owners)
     if description := _as_a_description(turn, claim):
@@ -59,6 +61,8 @@ def _claim(turn: Turn, claim: meaning.Claim) -> Reply:
     called = (claim.called or claim.thing)._replace(owners=claim.owners)
     with _spoken_of(turn, claim.thing, called if claim.holds and not claim.giver else None) as (items, is_shown):
         whose = turn.whose(names)
+        if claim.called and claim.holds and not is_shown:
+            _check_title(turn, claim, items, whose)
         reply = _claimed(turn, claim, items, names, ids)
         # In "my cup is the red one", the words are the subject's.
         is_titled = claim.holds and not reply and (is_shown or (claim.called and not claim.thing.qualities))
@@ -67,20 +71,31 @@ def _claim(turn: Turn, claim: meaning.Claim) -> Reply:
     return reply or Reply("noted", f"Noted: {_are(items)} {'' if claim.holds else 'not '}{whose}.")
 
 
+def _check_title(turn: Turn, claim: meaning.Claim, items: list[Candidate], whose: str) -> None:
+    """`It's my turn` and `the tablet is Bob's fault` have the form of `it's my blankie`."""
+    assert claim.called
+    words, noun = teaching.words_in(turn, claim.called, items[0].words)
+    is_plain = (claim.thing.is_bare and claim.thing.noun not in PRONOUNS) or "call" in turn.request.sentence.lower()
+    if claim.called.noun and words and not (noun or is_plain):
+        title = " ".join(words)
+        turn.confirm(title, f"Do you mean that {_are(items)} {whose}, and that {title} is a word for it?")
+
+
 def _claimed(
     turn: Turn, claim: meaning.Claim, items: list[Candidate], names: list[str], ids: tuple[str, ...]
 ) -> Reply | None:
     """A reply only if the owner must confirm it."""
     waiting = []
     for item in items:
-        if claim.giver and people.person(turn, claim.giver).name not in item.owners:
-            turn.fail("refused", f"{item.name} is still {turn.whose(item.owners)}: only an owner can give it away.")
         is_as_known = (
             (set(names) == set(item.owners))
             if claim.holds
             else bool(item.owners and names and set(names).isdisjoint(item.owners))
         )
-        if (is_as_known and item.sure) or may_give_away(turn, item):
+        is_news = not (is_as_known and item.sure)
+        if is_news and claim.giver and people.person(turn, claim.giver).name not in item.owners:
+            turn.fail("refused", f"{item.name} is still {turn.whose(item.owners)}: only an owner can give it away.")
+        if not is_news or may_give_away(turn, item):
             turn.writes.append(partial(turn.home.claim, item.id, ids, claim.holds, turn.now))
         elif claim.giver or not claim.holds:
             turn.fail(
@@ -184,15 +199,22 @@ def _rule(turn: Turn, rule: meaning.Rule) -> str:
 
 def _location(turn: Turn, location: meaning.Location) -> str:
     items = things.meant(turn, location.thing, certainly=True).items
-    place, new = people.place_among(turn, location.places), []
-    if place is None:
-        name = tidy_name(" ".join([*location.places[-1].qualities, location.places[-1].noun]) or "?", "place")
-        if name in PRONOUNS or name in ("here", "there", "?") or location.places[-1].owners:
-            turn.fail("unknown", "I don't know where that is. Name a room.")
-        new.append(place := Entity("place", name_key(name), name))
+    known = people.place_among(turn, location.places) or people.place_like(turn, location.places[-1])
+    place = known or _new_place(turn, location.places[-1])
     for item in items:
-        _tell(turn, Placing(item.id, place.id, turn.now), new)
+        _tell(turn, Placing(item.id, place.id, turn.now), [] if known else [place])
     return f"{_are(items)} in {wording.place(place.name)}"
+
+
+def _new_place(turn: Turn, phrase: Phrase) -> Entity:
+    """`On silent` and `in the way` have the form of `in the car`."""
+    is_a_room = phrase.noun in ROOMS or "room" in phrase.noun
+    if phrase.owners or not phrase.noun or not (phrase.article or is_a_room):
+        turn.fail("unknown", "I don't know where that is. Name a room.")
+    name = tidy_name(phrase.said, "place")
+    if not is_a_room:
+        turn.confirm(f"in {name}", f"I don't know a place called {name}. Shall I add it?")
+    return Entity("place", name_key(name), name)
 
 
 def _naming(turn: Turn, naming: meaning.Naming) -> str:

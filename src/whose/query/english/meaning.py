@@ -107,11 +107,12 @@ class Circumstances(NamedTuple):
     """These three are the words for an activity."""
 
 
+AboutThings = Literal["owner", "whether", "belongings", "contents", "place", "holder", "time", "reason", "all"]
 AboutRoutines = Literal["doing", "needs", "start", "length"]
 
 
 class Question(NamedTuple):
-    about: Literal["owner", "whether", "belongings", "place", "holder", "time", "reason"] | AboutRoutines
+    about: AboutThings | AboutRoutines
     thing: Phrase
     owners: tuple[Phrase, ...] = ()
     """For `whether`: is it theirs? With none: is it shared?"""
@@ -127,6 +128,8 @@ class Claim(NamedTuple):
     giver: Phrase | None = None
     called: Phrase | None = None
     """The whole of `my gym bag`, which may say more than whose the thing is."""
+    is_shown: bool = False
+    """`Here is my bag` is only ever of a thing in view."""
 
 
 class Location(NamedTuple):
@@ -227,6 +230,22 @@ class Remark(NamedTuple):
 
 Told = Claim | Location | Description | Naming | Marking | Rule | Mistake
 Clause = Step | Question | Looking | Told | Watching | Signal | Remark
+Topic = Literal[
+    "hello",
+    "goodbye",
+    "thanks",
+    "praise",
+    "all right",
+    "how are you",
+    "abilities",
+    "again",
+    "no idea",
+    "speaker",
+    "people",
+    "places",
+    "things",
+    "doubts",
+]
 
 
 class Utterance(NamedTuple):
@@ -235,6 +254,8 @@ class Utterance(NamedTuple):
     """A name that it begins with, which may be the robot's or somebody else's."""
     speaker: str = ""
     """The name in `it's Ann`."""
+    small_talk: Topic | None = None
+    """If that is all that it is. It then has no clauses."""
 
     @property
     def steps(self) -> list[Step]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
+from whose.ontology.names import Kind
 from whose.query.english import words
 from whose.query.english.meaning import ALL, HER, HIM, IT, ME, THEM, US, YOU, Phrase
 from whose.query.english.tokens import Cursor
@@ -65,6 +66,13 @@ def noun_phrase(cursor: Cursor, depth: int = 0) -> Phrase | None:
     if phrase.noun and cursor.take("of"):
         return _with_of(cursor, phrase, depth)
     return phrase
+
+
+@attempt
+def name_of(cursor: Cursor, kind: Kind) -> Phrase | None:
+    """`Cup-1` or `the kitchen`, if the home knows it as one of this kind."""
+    phrase = noun_phrase(cursor)
+    return phrase if phrase and kind in cursor.tokens[cursor.at - 1].kinds else None
 
 
 @attempt
@@ -153,7 +161,9 @@ def _determiner(cursor: Cursor) -> Phrase | None:
     if word in _POSSESSED and not _is_content(cursor, 1):
         return Phrase(owners=(_POSSESSED[cursor.next()],), number=count)
     if word in _POSSESSORS:
-        is_pronoun = word == "her" and "item" in cursor.tokens[cursor.at + 1].kinds
+        following = cursor.tokens[cursor.at + 1]
+        is_a_name = "item" in following.kinds and (following.is_capitalised or following.word[-1].isdigit())
+        is_pronoun = word == "her" and is_a_name  # Give her cup-1, but bring Mia her school bag.
         fits = _is_content(cursor, 1) and not is_pronoun
         return Phrase(owners=(_POSSESSORS[cursor.next()],), number=count) if fits else None
     if word in _POINTING and ("person" in cursor.tokens[cursor.at + 1].kinds or cursor.peek() in words.KIN):

@@ -1,7 +1,20 @@
 """What `it`, `her` and `the red one` mean, as far as the sentence itself says."""
 
 from whose.query.english import words
-from whose.query.english.meaning import IT, THEM, THIRD_PERSONS, Claim, Clause, Location, Phrase, Question, Remark, Step
+from whose.query.english.meaning import (
+    IT,
+    ME,
+    THEM,
+    THIRD_PERSONS,
+    US,
+    Claim,
+    Clause,
+    Location,
+    Phrase,
+    Question,
+    Remark,
+    Step,
+)
 
 
 def with_pronouns_resolved(clauses: list[Clause]) -> list[Clause]:
@@ -17,7 +30,8 @@ def with_pronouns_resolved(clauses: list[Clause]) -> list[Clause]:
         elif isinstance(clause, Location) and has_steps:
             resolved = context.located(clause, resolved)
         elif isinstance(clause, Claim) and clause.giver:
-            context.people = [clause.giver]
+            # In `I gave Joe his pills` they are not mine.
+            context.people = list(clause.owners) if clause.giver in (ME, US) else [clause.giver]
             resolved.append(clause._replace(thing=context.thing(clause.thing)))
         elif isinstance(clause, Claim | Question | Location):
             resolved.append(clause._replace(thing=(thing := context.things(clause.thing)[-1])))

@@ -15,7 +15,7 @@ LEAD_IN = (
 )
 
 _BE = "is|are|was|were"
-_HAD = "[last] had|has|used|took|moved|held|wore|touched|has_got|was_using|is_using|was_holding|borrowed [last]"
+_HAD = "[last] had|has|used|took|moved|held|wore|touched|has_got|is_got|was_using|is_using|was_holding|borrowed [last]"
 _LEFT = "[last] leave|left|put|see|seen|saw|have|had|use|used"
 
 
@@ -41,6 +41,11 @@ def _things_of(owners: tuple[Phrase, ...], kind: Phrase | None = None) -> Questi
     return Question("belongings", (kind or Phrase(ROOT))._replace(owners=owners, shared=not owners))
 
 
+def _if_any(owners: tuple[Phrase, ...], kind: Phrase) -> Question | None:
+    """Do I have a phone?"""
+    return _things_of(owners, kind) if kind.article == "a" else None
+
+
 def _in_general(thing: Phrase) -> Question | None:
     """What are my things?"""
     return Question("belongings", thing) if thing.owners else None
@@ -58,7 +63,7 @@ QUESTIONS: list[Template] = [
     ("who|whom|to_whom [does|do] <thing> belong|belongs [to]", _about("owner")),
     (f"who {_HAD} <thing> [last|most_recently]", _about("holder")),
     ("who was [the] last [person|one] to use|have|hold|touch|wear|take <thing>", _about("holder")),
-    (f"where {_BE} <thing> [at_the_moment|at|last_seen|today|by_now]", _about("place")),
+    (f"where {_BE} <thing> [at_the_moment|at|gone|last_seen|today|by_now]", _about("place")),
     (f"where <thing> {_BE}|went|has_gone|have_gone|might_be", _about("place")),
     ("where did|has|have <thing> go|gone|got_to|get_to", _about("place")),
     (f"where [did|have|has] <noun> {_LEFT} <thing> [last]", _about("place")),
@@ -79,7 +84,11 @@ QUESTIONS: list[Template] = [
     ("why [do_you_think|do_you_say|do_you_believe|is] [so|that]", _about("reason")),
     ("how do you know [that]", _about("reason")),
     ("what makes you think|say so|that", _about("reason")),
-    ("are you sure", _about("reason")),
+    ("are_you_sure|how_sure_are_you", _about("reason")),
+    (f"are_you_sure|how_sure_are_you [that] <thing> {_BE} <owners>", lambda thing, _: Question("reason", thing)),
+    ("what [things|else] is|are [there] in <place>", _about("contents")),
+    ("what is|are <item>", _about("all")),
+    ("[can_you|could_you] tell_me_about|what_do_you_know_about <thing>", _about("all")),
     ("what [do|does] <people> own|owns|have|has|share", _things_of),
     ("what|which <noun> [do|does] <people> own|owns|have|has|share", lambda kind, who: _things_of(who, kind)),
     ("what belongs|belong to <people>", _things_of),
@@ -89,7 +98,9 @@ QUESTIONS: list[Template] = [
     (f"what {_BE} <thing>", lambda thing: _in_general(thing._replace(noun=thing.noun or ROOT))),
     (f"which [one|ones] {_BE} <thing>", _in_general),
     (f"what|which <noun> {_BE} <owners>", lambda kind, who: _things_of(who, kind)),
-    ("list <thing>", _in_general),
+    ("list|show_me <thing>", _in_general),
+    ("do|does <people> have|own <noun>", _if_any),
+    ("have|has <someone> got <noun>", lambda who, kind: _if_any((who,), kind)),
     ("do|does <thing> belong to <people>", _whether),
     ("do|does <people> own <thing>", lambda who, thing: _whether(thing, who)),
     (f"{_BE} <thing> shared", _whether),
@@ -97,4 +108,5 @@ QUESTIONS: list[Template] = [
     (f"{_BE} <thing> <owners> or <owners>", lambda thing, *_: Question("owner", thing)),
     (f"if|whether <thing> {_BE} <owners>", _whether),
     (f"{_BE} <thing>", lambda thing: Question("place", thing._replace(places=())) if thing.places else None),
+    ("<noun> is|are|has_gone|have_gone missing|gone|lost", _about("place")),
 ]

@@ -51,7 +51,7 @@ def last_resort(cursor: Cursor) -> Signal | None:
     """What a sentence that was not understood still says."""
     if _anywhere(cursor, _is_a_stop):
         return Signal("stop")
-    cursor.take("[robot|oh|sorry] [,]")
+    cursor.take("[robot|oh|oops|sorry] [,]")
     return Signal("retraction") if cursor.sees(_RETRACTIONS) else None
 
 

@@ -5,6 +5,7 @@ from functools import partial
 from whose.ontology.statements import Role
 from whose.query.english import words
 from whose.query.english.meaning import (
+    IT,
     ME,
     US,
     YOU,
@@ -28,6 +29,8 @@ _OTHERS = "anyone|anybody|everyone|everybody|others|people|other_people [else]"
 _BUT_ME = "[but_me|except_me|other_than_me|apart_from_me]"
 _IN = "in|on|at|inside"
 _ROLES: dict[str, Role] = {"carer": "carer", "caregiver": "carer", "visitor": "visitor", "guest": "visitor"}
+_SAID_OF_ANYTHING = frozenset({"good", "best", "new", "dark", "light", "bright", "long", "short"})
+"""`It's dark` is hardly of the thing that was last spoken of."""
 
 
 def _located(thing: Phrase, place: Phrase) -> Location:
@@ -43,7 +46,7 @@ def _equated(subject: Phrase, what: Phrase) -> Clause | None:
     if what.noun in _ROLES:
         return Marking(subject, _ROLES[what.noun])
     if what.noun in words.KIN:
-        return Naming(subject, what)
+        return None if what.article == "a" else Naming(subject, what)  # Bob is a good dad.
     if what.noun == "nickname" and len(what.owners) == 1:
         return Naming(what.owners[0], subject)
     if subject.noun == "nickname" and len(subject.owners) == 1:
@@ -64,6 +67,8 @@ def _equated(subject: Phrase, what: Phrase) -> Clause | None:
 
 def _described(subject: Phrase, what: Phrase, holds: bool = True) -> Description | None:
     """Cup-1 is red; this is the stripy one; this is a kazoo. But "it's the red one" says which one was meant."""
+    if subject.noun == IT.noun and what.noun in _SAID_OF_ANYTHING:
+        return None
     if what.noun in words.LOOKS and not (what.article or what.owners):
         return Description(subject, (*what.qualities, "grey" if what.noun == "gray" else what.noun), holds)
     is_named = subject.is_bare and any(map(str.isdigit, subject.noun))
@@ -78,6 +83,11 @@ def _described(subject: Phrase, what: Phrase, holds: bool = True) -> Description
 def _possessed(thing: Phrase, what: Phrase, holds: bool = True) -> Claim | None:
     is_a_thing = what.owners and what.noun not in (*words.KIN, *_ROLES, "nickname") and (what.noun or what.qualities)
     return Claim(thing, what.owners, holds, called=what) if is_a_thing else None
+
+
+def _shown(what: Phrase) -> Claim | None:
+    claim = _possessed(IT._replace(pointed="this"), what)
+    return claim and claim._replace(is_shown=True)
 
 
 def _titled(thing: Phrase, what: Phrase) -> Clause | None:
@@ -116,6 +126,7 @@ STATEMENTS: list[Template] = [
         lambda name: Naming(ME, name) if name.is_bare and name.noun not in words.PARTICLES else None,
     ),
     ("[we|i] call <noun> <noun>", _titled),
+    ("here is|are <noun>", _shown),
     ("<noun> is called|known_as <noun>", _titled),
     ("we|i call <noun> <noun>", Naming),
     (

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from whose.query.english import adjuncts, circumstances, phrases
@@ -15,6 +15,8 @@ Template = tuple[str, Callable[..., Clause | None]]
 _SLOTS: dict[str, Callable[[Cursor], Any]] = {
     "<thing>": adjuncts.thing,
     "<noun>": phrases.noun_phrase,
+    "<item>": partial(phrases.name_of, kind="item"),
+    "<place>": partial(phrases.name_of, kind="place"),
     "<owners>": phrases.owners,
     "<people>": phrases.people,
     "<someone>": circumstances.someone,

@@ -27,6 +27,7 @@ from whose.query.english.pronouns import with_pronouns_resolved
 from whose.query.english.questions import LEAD_IN, QUESTIONS
 from whose.query.english.seeing import APPEARANCES, SIGHTS
 from whose.query.english.signals import SIGNALS, calls_for_help, last_resort
+from whose.query.english.small_talk import topic_of
 from whose.query.english.spelling import slips
 from whose.query.english.statements import STATEMENTS
 from whose.query.english.templates import first_that_fits
@@ -61,6 +62,8 @@ def parse(sentence: str, names: Names | None = None) -> Utterance | None:
     cursor = Cursor(sentence, names)
     if calls_for_help(cursor):
         return Utterance((Signal("help"),))
+    if cursor.word not in words.ONLY_VERBS and (topic := topic_of(cursor)):
+        return Utterance((), small_talk=topic)
     if (name := introduction(cursor)) and (utterance := _utterance(cursor)):
         return utterance._replace(speaker=name)
     cursor.at = 0
@@ -85,7 +88,7 @@ def _utterance(cursor: Cursor) -> Utterance | None:
         clauses.append(clause)
         _skip_between(cursor)
     if not clauses:
-        return Utterance(()) if cursor.words[0] not in ("", ",", ".", "?") else None  # Hello. Thank you.
+        return Utterance(()) if cursor.words[0] not in ("", ",", ".", "?") else None  # Oh well.
     if clauses[1:]:  # That's a shame, bring me my cup.
         clauses = [
             Remark(each.called) if isinstance(each, Description) and _is_vague(each) else each for each in clauses
@@ -120,7 +123,7 @@ def _clause(cursor: Cursor, before: list[Clause]) -> Clause | None:
     cursor.at = start
     if not before and (topic := _topic(cursor)):
         return Remark(topic)
-    is_led_in = cursor.take(LEAD_IN)
+    is_led_in = not cursor.sees("[can_you|could_you] tell me about") and cursor.take(LEAD_IN)
     if question := first_that_fits(cursor, _QUESTIONS, _ends):
         # A lone "when" may rather begin a condition.
         return question if cursor.at > start + 1 or cursor.word in ("", "?", ".") else None
@@ -188,7 +191,8 @@ def _remark(cursor: Cursor, before: list[Clause]) -> Clause | None:
     is_reason = bool(before) and (cursor.take("because|as|since") or cursor.peek(-1) == "so")
     start = cursor.at
     for pattern, alone in ((_WANTS, Step("bring", to=ME)), (_MISSES, None)):
-        if cursor.take(pattern) and (thing := adjuncts.thing(cursor)) and _ends(cursor) and thing.noun != "you":
+        thing = adjuncts.thing(cursor) if cursor.take(pattern) else None
+        if thing and cursor.take("[back|anywhere]") and _ends(cursor) and thing.noun not in ("you", "help"):
             if any(isinstance(each, Step) for each in before) and thing.article != "a" and thing.noun not in _ITS:
                 return None  # Bring me a cup, I want the red one.
             if any(each not in ("", ".", ",", "thanks", "now") for each in cursor.words[cursor.at :]) or before:

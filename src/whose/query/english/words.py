@@ -60,6 +60,17 @@ PARTS = _listed(
 )
 MEASURES = _listed("pair set piece bunch couple")
 ROOMS = _listed("kitchen hall hallway study studio office garden garage lounge corridor cellar attic basement toilet")
+SAME_ROOMS = [
+    _listed(words)
+    for words in (
+        "living_room lounge sitting_room front_room",
+        "hall hallway corridor",
+        "study office",
+        "bathroom toilet loo restroom",
+        "cellar basement",
+    )
+]
+"""In most homes. So the robot asks."""
 
 LOOKS = COLOURS | _listed(
     "dark light bright pale striped stripy spotted spotty flowery plain big bigger biggest large larger largest small "
@@ -125,7 +136,7 @@ NEVER_IN_A_NOUN = (
         "which who whose what why how is are was were am be been do does did has have had belong belongs belonging "
         "owns gave "
         "could would should must shall might up down away out thanks thank yesterday today already anymore maybe "
-        "everywhere wherever anywhere somewhere else only always sometimes usually"
+        "gone everywhere wherever anywhere somewhere else only always sometimes usually"
     )
     | {word for word in PREPOSITIONS if " " not in word} - {"nearest"}
 )

@@ -104,6 +104,10 @@ def find(turn: Turn, sort: Sort, claimant: str | None = None) -> list[Candidate]
     return list(found)
 
 
+def everything(turn: Turn) -> list[Candidate]:
+    return find(turn, Sort((turn.home.vocabulary.category(ROOT),)))
+
+
 def with_ids(turn: Turn, items: list[str]) -> list[Candidate]:
     root, known = turn.home.vocabulary.category(ROOT), (turn.home.store.directory.find("item", item) for item in items)
     return [each for item in known if item for each in find(turn, Sort((root,), item.name))]

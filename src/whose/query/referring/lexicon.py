@@ -8,7 +8,7 @@ from whose.ontology.names import KINDS, Kind
 from whose.ontology.statements import Alias
 from whose.query.english.spelling import is_mistyped, slips, squashed
 from whose.query.english.utterance import parse
-from whose.query.english.words import KIN
+from whose.query.english.words import KIN, SAME_ROOMS
 from whose.store.record.directory import Entity
 from whose.store.store import Store
 
@@ -46,6 +46,7 @@ class Lexicon:
             for each in keys
             if is_mistyped(key, each) or key in slips(each) or (len(key) > 2 and each.startswith(key))
         ]
+        near += [each for words in SAME_ROOMS if said in words for each in keys if each in map(squashed, words)]
         entities = (
             entity for each in near + get_close_matches(key, keys, cutoff=0.75) for entity in self._entities[each]
         )

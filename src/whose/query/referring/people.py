@@ -68,6 +68,12 @@ def place_among(turn: Turn, phrases: tuple[Phrase, ...]) -> Entity | None:
     return None
 
 
+def place_like(turn: Turn, phrase: Phrase) -> Entity | None:
+    """The known place that a near miss is meant for. None if there is none, or the speaker has said that it is not."""
+    near = {each.id for each in turn.home.lexicon.nearly_called("place", phrase.noun)}
+    return None if near <= set(turn.request.rejected.get(phrase.said, ())) else _named(turn, "place", phrase)
+
+
 def _exact_place(turn: Turn, phrase: Phrase) -> Entity | None:
     """Ann's bedroom is not the bedroom, unless there is no telling them apart."""
     called = turn.home.lexicon.called

@@ -1,5 +1,6 @@
 """The items that a phrase means: act when sure, ask when not, and never offer someone else's thing as one's own."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import NoReturn
 
@@ -210,8 +211,9 @@ class _Search:
         return self._turn.whose([owner.name for owner in self._owners])
 
     def _called(self) -> str:
-        if self._sort.item:
-            return self._sort.item
+        """`Your school bag`, but `cup-1` and `Bruno`."""
+        if (name := self._sort.item) and (self._phrase.is_bare or not re.fullmatch("[a-z ]+", name)):
+            return name
         whose = self._turn.whose([owner.name for owner in self._owners], alone=False) if self._owners else "the"
         return " ".join([whose, *(word for word in self._sort.qualities if " " not in word), self._sort.noun]).strip()
 

@@ -1,6 +1,5 @@
 """With no picture to look at, what the graph can say to a question about the view."""
 
-from whose.ontology.categories import ROOT
 from whose.ontology.times import MINUTE
 from whose.ontology.values import Reply
 from whose.query import answering
@@ -36,8 +35,8 @@ def _is_a_name(turn: Turn, phrase: Phrase) -> bool:
 
 def _last_carried(turn: Turn, phrase: Phrase, why: str) -> Reply:
     """It is an answer only while it is fresh."""
-    person, anything = people.person(turn, phrase), candidates.Sort((turn.home.vocabulary.category(ROOT),))
-    if not (theirs := [item for item in candidates.find(turn, anything) if item.holder == person.name]):
+    person = people.person(turn, phrase)
+    if not (theirs := [item for item in candidates.everything(turn) if item.holder == person.name]):
         return Reply("unknown", why)
     last = max(item.seen_at for item in theirs)
     items = [item for item in theirs if last - item.seen_at < MINUTE]

@@ -2,29 +2,42 @@
 
 import tempfile
 from contextlib import suppress
+from unittest import mock
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import whose
-from whose.store.record import telling
+from whose.knowledge.learning import Learner
+from whose.store.derived.backlog import EVERYTHING
+from whose.store.record import episode_nodes
 
 from support import at, everything, fresh, log
 
 PEOPLE, ITEMS = ["ann", "bob", "cy"], ["cup-1", "cup-2", "hat-1"]
-EVERYBODY = [{"time": "2026-01-01T12:00Z", "person": person, "item": item} for person in PEOPLE for item in ITEMS]
+NAMELESS = "a3f9"
+"""An item whose id does not say what it is."""
+EVERYBODY = [
+    {"time": "2026-01-01T12:00Z", "person": person, "item": item} for person in PEOPLE for item in [*ITEMS, NAMELESS]
+]
 
-person, item = st.sampled_from(PEOPLE), st.sampled_from(ITEMS)
+person, item = st.sampled_from([*PEOPLE, "guest"]), st.sampled_from([*ITEMS, NAMELESS])
 # Around midnights, some of which end a week, and far enough apart for the oldest weeks to drop out.
 time = st.builds(
     lambda day, step: at(days=day, hours=12, minutes=4 * step).isoformat(),
     st.integers(0, 4) | st.integers(0, 120),
     st.integers(-2, 2),
 )
+word = st.sampled_from(["cup", "hat", "beaker"])
 sighting = st.fixed_dictionaries(
     {"time": time, "person": person, "item": item},
-    optional={"category": st.sampled_from(["cup", "hat"]), "relation": st.just("wears"), "place": st.just("hall")},
+    optional={"category": word, "relation": st.just("wears"), "place": st.just("hall")},
+)
+alone = st.fixed_dictionaries({"time": time, "place": st.just("hall")}).flatmap(
+    lambda seen: st.builds(
+        lambda name: seen | {"person" if name in PEOPLE else "item": name}, st.sampled_from(PEOPLE) | item
+    )
 )
 every_week = st.builds(
     lambda person, item: [
@@ -41,8 +54,8 @@ def call(method, *arguments, **options):
 
 step = st.one_of(
     call("observe", sighting),
-    call("observe", sighting),
-    call("ingest", st.lists(sighting, max_size=10) | every_week),
+    call("observe", sighting | alone),
+    call("ingest", st.lists(sighting | alone, max_size=10) | every_week),
     call("state", item, person, since=time),
     call("deny", item, person, since=time),
     call("mark", person, st.sampled_from(["carer", "resident"])),
@@ -51,14 +64,16 @@ step = st.one_of(
     call("reassign", person, item, to_person=person, to_item=item, until=time),
     call("merge", person, person),
     call("merge", item, item),
+    call("split", item, st.just("cup-3"), person=person),
+    call("withdraw", item=item, since=time),
+    call("withdraw", item=item),
+    call("reassign", person, to_person=person, since=time),
+    call("rename", st.just(NAMELESS), st.sampled_from(["blue mug", "old hat", "beaker"])),
+    call("enrol", item, word),
+    call("define", st.sampled_from(["beaker", "gadget"]), parent=word),
     call("undo", st.integers(1, 3)),
     call("restart"),
 )
-
-
-def knowledge(kb):
-    """Without the statements' own numbers and times."""
-    return kb.owners(), {row for row in everything(kb) if "urn:whose:statement/" not in row}
 
 
 @settings(max_examples=60)
@@ -91,6 +106,9 @@ def check_against_a_rebuild(steps, store=None):
             elif method == "observe":
                 kb.observe(**arguments[0])
                 seen += arguments
+            elif method == "enrol":
+                with kb._turn() as home:
+                    home.store.introduce("item", *arguments)
             elif method == "ingest":
                 kb.ingest(log(*arguments))
                 seen += arguments[0]
@@ -99,12 +117,65 @@ def check_against_a_rebuild(steps, store=None):
                     getattr(kb, method)(*arguments, **options)
             kb.owners()
 
+        with kb._turn() as home, rebuilt._turn() as new:
+            # What was said goes first, so that each sighting is filed once and never moved.
+            entities = [each for kind in ("person", "item") for each in home.store.directory.all_with_merged(kind)]
+            new.store.directory.write(entities, new.store.statements.replacement(home.store.statements.entries))
+            new.store.statements.remember(home.store.statements.entries)
+            for definition in home.learner.definitions:
+                new.learner.define(definition)
+            new.store.backlog.changed_days.add(EVERYTHING)
         rebuilt.ingest(log(seen))
-        with kb._turn() as home, rebuilt._turn(learned=False) as new:
-            for entry in home.store.statements.entries:
-                telling.tell(new.store, entry.said)
         with kb:
-            assert knowledge(kb) == knowledge(rebuilt)
+            assert (kb.owners(), everything(kb)) == (rebuilt.owners(), everything(rebuilt))
+
+
+@pytest.mark.parametrize(
+    ("change", "relearns"),
+    [
+        (lambda kb: kb.rename("cup-1", "old hat"), False),
+        (lambda kb: kb.rename(NAMELESS, "old hat"), True),
+        (lambda kb: kb.define("gadget", words="gizmo"), False),
+        (lambda kb: kb.define("beaker", parent="cup"), True),
+        (lambda kb: kb.mark("dee", "resident"), False),
+        (lambda kb: kb.mark("ann", "carer"), True),
+        (lambda kb: kb.merge("guest", "ann"), False),
+        (lambda kb: (kb.state("cup-1", "guest"), kb.merge("guest", "ann")), True),
+    ],
+)
+def test_all_items_are_relearned_only_if_all_may_have_changed(kb, change, relearns):
+    kb.ingest(log([*EVERYBODY, {"time": "2026-01-01T13:00Z", "person": "ann", "item": "cup-1", "category": "beaker"}]))
+    kb.observe("guest", "hat-1", time=at())
+    kb.owners()
+    with mock.patch.object(Learner, "_learn_habits", autospec=True, side_effect=Learner._learn_habits) as relearning:
+        change(kb)
+        assert kb.owners() == kb.owners(at="2100-01-01")
+    assert relearning.called == relearns
+
+
+def test_a_correction_and_its_undo_read_only_the_weeks_that_they_concern(kb):
+    kb.ingest(log({"time": at(days=day).isoformat(), "person": "ann", "item": "cup-1"} for day in range(200)))
+    before = everything(kb)
+    with mock.patch.object(episode_nodes, "_filed", wraps=episode_nodes._filed) as reading:
+        kb.withdraw("ann", "cup-1")
+        kb.undo()
+        assert everything(kb) == before
+    assert 0 < reading.call_count <= 2 * 14
+
+
+def test_a_long_episode_goes_on_through_corrections_without_being_read_again(kb):
+    rows = [{"time": at(seconds=5 * step).isoformat(), "person": "ann", "item": "cup-1"} for step in range(700)]
+    kb.ingest(log(rows[:600]))
+    with mock.patch.object(episode_nodes, "read", wraps=episode_nodes.read) as reading:
+        for row in rows[600:610]:
+            kb.observe(**row)
+    assert not reading.called
+    with fresh() as rebuilt:
+        rebuilt.ingest(log(rows))
+        for each in (kb, rebuilt):
+            each.withdraw("ann", "cup-1", since=at(minutes=2), until=at(minutes=4))
+        kb.ingest(log(rows[610:]))
+        assert {row for row in everything(kb) ^ everything(rebuilt) if "urn:whose:statement/" not in row} == set()
 
 
 def test_each_new_sighting_of_a_day_leaves_what_a_rebuild_gives(kb):

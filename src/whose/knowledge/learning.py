@@ -18,6 +18,7 @@ from whose.ontology.stays import Subject
 from whose.ontology.terms import ONTOLOGY_FILE
 from whose.ontology.times import Milliseconds
 from whose.ontology.values import Cause, Guess, ItemRecord, Use
+from whose.reasoning.categorising import category_by_name
 from whose.reasoning.look_alikes import MOST_WEIGHED
 from whose.store import rdf
 from whose.store.derived import schema
@@ -34,7 +35,7 @@ WEEKS_WEIGHED = 11
 
 _WEEKS_ALONE = 2
 """And its place on this many of the newest in which it was seen alone."""
-_REASONING_VERSION = 3
+_REASONING_VERSION = 4
 """Raise it when the reasoning changes, so that stored beliefs are made again."""
 _ITEMS_PER_CHANGE = 100
 
@@ -53,7 +54,7 @@ class Learner:
         self.newly_learned: set[str] = set()
         """The items whose beliefs were made again, until somebody empties it."""
         self.concepts = Concepts(store)
-        self._relearn_if_outdated()
+        self._adopt_version(relearn=True)
 
     def categories(self) -> list[Category]:
         found = {*self.vocabulary, *map(self.vocabulary.category, self._store.beliefs.categories_in_use)}
@@ -67,8 +68,9 @@ class Learner:
         vocabulary = Vocabulary(definitions)
         if list(vocabulary) != list(self.vocabulary):
             self._store.settings.set("definitions", [astuple(each) for each in definitions])
+            relearn = self._changes_any_category(vocabulary)
             self.definitions, self.vocabulary = definitions, vocabulary
-            self._relearn_if_outdated()
+            self._adopt_version(relearn=relearn)
 
     def catch_up(self) -> None:
         store, backlog = self._store, self._store.backlog
@@ -211,11 +213,24 @@ class Learner:
 
         return Reasoner(self.vocabulary, self.roles())
 
-    def _relearn_if_outdated(self) -> None:
+    def _changes_any_category(self, new: Vocabulary) -> bool:
+        """Whether a word or a name that the record has for some item would mean another kind of thing."""
+        items = self._store.directory.all_with_merged("item")
+        words = sorted(self._store.record.category_words() | {each.enrolled_as for each in items if each.enrolled_as})
+
+        def meanings(vocabulary: Vocabulary) -> list[list[tuple[str, str]]]:
+            named = (category_by_name(each.id, each.name, vocabulary) for each in items)
+            found = [*map(vocabulary.category, words), *named]
+            return [[(each.name, each.term) for each in vocabulary.lineage(category)] for category in found]
+
+        return meanings(new) != meanings(self.vocabulary)
+
+    def _adopt_version(self, *, relearn: bool) -> None:
+        """Without `relearn`, the beliefs of the version before hold for this one too."""
         grounds = f"{_REASONING_VERSION} {zone_mark()} {self.definitions}".encode() + ONTOLOGY_FILE.read_bytes()
         self._version = hashlib.sha256(grounds).hexdigest()
         if self._store.settings.get("beliefs-made-for") != self._version:
-            self._store.backlog.changed_days.mark([EVERYTHING], change := rdf.Change())
+            self._store.backlog.changed_days.mark([EVERYTHING] if relearn else [], change := rdf.Change())
             self._store.settings.set("beliefs-made-for", self._version, change)
 
 

@@ -10,7 +10,7 @@ from whose.ontology.days import ALWAYS, Period, Span, When, span_of
 from whose.ontology.names import KINDS, Kind, is_made_up, name_key, tidy_name
 from whose.ontology.statements import NOBODY, ROLES, Claim, Correction, Mark, Recognition, Role, Said
 from whose.ontology.stays import Subject
-from whose.ontology.times import now
+from whose.ontology.times import Milliseconds, now
 from whose.ontology.values import Statement, required_name
 from whose.query.saying.recap import recap
 from whose.store.record import telling
@@ -160,7 +160,8 @@ class Overruling:
         thing = None if item is None else self.entity(item, "item")
         if not (who or thing):
             raise InputError("say which sightings: name a person, an item or both")
-        held, alone = self._seen(who, thing, period.span())
+        span = (self._last_seen(who, thing), ALWAYS[1]) if thing and period == Period() else period.span()
+        held, alone = self._seen(who, thing, span)
         if period.since is not None or period.until is not None:
             since, until = period.ends()
             # Without an end it would go on taking away what is seen from now on.
@@ -189,6 +190,13 @@ class Overruling:
         before = (end + 1 for _, end in episodes if end < meant[0])
         after = (start - 1 for start, _ in episodes if start > meant[1])
         return max([wide[0], *before]), min([wide[1], *after])
+
+    def _last_seen(self, person: Entity | None, item: Entity) -> Milliseconds:
+        """Without reading its whole history. 0 if never."""
+        record = self._store.record
+        held = (use.end for use in record.uses.latest_first(item.id) if person is None or use.person == person.id)
+        alone = [] if person else record.stays.newest(Subject("item", item.id), 1)
+        return max([next(held, 0), *(node.run.end for node in alone)])
 
     def _seen(self, person: Entity | None, item: Entity | None, span: Span) -> tuple[list[Span], list[Span]]:
         """When the episodes were, and if only one of the two is named, its stays."""

@@ -1,15 +1,15 @@
 """All that is believed about a home's items, as a function of their records."""
 
 from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from whose.ontology.categories import ROOT, Category, Vocabulary
+from whose.ontology.categories import Category, Vocabulary
 from whose.ontology.days import WEEK, Day, day_of
-from whose.ontology.names import is_of_unknown_kind
 from whose.ontology.statements import Role
 from whose.ontology.values import Belief, Cause, ItemRecord, Use
+from whose.reasoning.categorising import category_of
 from whose.reasoning.look_alikes import among_look_alikes
 from whose.reasoning.ownership import verdict
 from whose.reasoning.ownership.estimation import Used, estimate
@@ -35,13 +35,13 @@ class Reasoner:
         items = []
         for record, uses in zip(records, closed, strict=True):
             if recent := [use for use in uses if use.end // WEEK >= weeks[0]]:
-                category = self._category(record._replace(uses=recent, once_seen_as=()))
+                category = category_of(record._replace(uses=recent, once_seen_as=()), self.vocabulary)
                 items.append(Used(record.item, category.name, turns_in(recent)))
         return estimate(items, self.roles)
 
     def beliefs(self, records: Sequence[ItemRecord], habits: Habits) -> Iterator[Belief]:
         """A belief is whole only if the item's look-alikes are among the records."""
-        categories = [self._category(record) for record in records]
+        categories = [category_of(record, self.vocabulary) for record in records]
         cases = list(map(self._case, records, categories))
         alone = dict(zip((case.item for case in cases), verdict.guesses(cases, habits, self.roles), strict=True))
         for record, category, case in zip(records, categories, cases, strict=True):
@@ -51,7 +51,7 @@ class Reasoner:
 
     def causes(self, record: ItemRecord, habits: Habits) -> list[tuple[Use, Cause]]:
         """The episodes that were weighed or overruled, oldest first, each with what it was taken for."""
-        case = self._case(record, self._category(record))
+        case = self._case(record, category_of(record, self.vocabulary))
         turns: dict[str, list[tuple[Turn, Cause]]] = defaultdict(list)
         for turn, cause in verdict.causes(case, habits, self.roles):
             turns[turn.person].append((turn, cause))
@@ -62,21 +62,6 @@ class Reasoner:
             elif begun := bisect_right(turns[use.person], use.end, key=lambda each: each[0].start):
                 found.append((use, turns[use.person][begun - 1][1]))
         return found
-
-    def _category(self, record: ItemRecord) -> Category:
-        """What it was enrolled as, or else called most often. Sightings that never say leave only its name."""
-        if record.enrolled_as:
-            return self.vocabulary.category(record.enrolled_as)
-        words = Counter(use.category for use in record.uses if use.category) or Counter(sorted(record.once_seen_as))
-        votes: Counter[Category] = Counter()
-        for word, count in words.items():
-            votes[self.vocabulary.category(word)] += count
-        if votes:
-            return votes.most_common(1)[0][0]
-        guesses = [self.vocabulary.guess_from_name(name) for name in (record.item, record.name)]
-        if is_of_unknown_kind(record.item):
-            guesses.append(self.vocabulary.named_by(record.name))
-        return next((guess for guess in guesses if guess.name != ROOT), guesses[0])
 
     def _case(self, record: ItemRecord, category: Category) -> verdict.Case:
         return verdict.Case(record.item, category.name, record.uses, Standing.of(record.claims, self.roles))

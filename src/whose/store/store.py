@@ -3,14 +3,16 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import replace
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+from whose.ontology.days import day_of
 from whose.ontology.names import Kind, as_words
 from whose.ontology.stays import Subject
 from whose.ontology.values import Added, Progress, Sighting
 from whose.store import rdf
-from whose.store.derived.backlog import EVERYTHING, Backlog
+from whose.store.derived.backlog import Backlog
 from whose.store.derived.beliefs import Beliefs
 from whose.store.derived.parts import Touches
 from whose.store.embedded import EmbeddedGraph
@@ -27,6 +29,7 @@ from whose.store.look_alikes import LookAlikes
 from whose.store.pictures import Pictures
 from whose.store.privacy import PrivacyRules
 from whose.store.record.directory import Directory, Entity
+from whose.store.record.episode_nodes import Scope
 from whose.store.record.filing import Record
 from whose.store.record.handlings import Handlings
 from whose.store.record.spool import Spool
@@ -127,9 +130,8 @@ class Store:
                 self.privacy.follow(before, entity.name)
         if entity.kind == "item":
             self.backlog.unlearned.mark([entity.id], change)
-            if self.directory.find("item", entity.id):
-                # Its name or its enrolment may give it another category.
-                self.backlog.changed_days.mark([EVERYTHING], change)
+            if before:
+                self.backlog.changed_days.mark(self._days_recategorised(before, entity), change)
         self.directory.write([entity], change)
 
     def erase_from_journal(self, entities: Sequence[Entity], nicknames: Iterable[str]) -> None:
@@ -141,16 +143,25 @@ class Store:
 
     def recover(self) -> None:
         """Finish what was accepted before a crash or an interrupt."""
-        self._refile()
+        self.refile(Scope())
         if self._interrupted and self._spool.waiting:
             self._apply_spool(lambda _: None)
         self._interrupted = False
 
-    def _refile(self) -> None:
+    def refile(self, scope: Scope) -> None:
+        """Bring what is marked in line with the corrections. Outside the scope it must be so already."""
         for item in sorted(self.backlog.unfiled):
-            self.record.refile(item)
+            self.record.refile(item, scope)
         for mark in sorted(self.backlog.uncut):
-            self.record.stays.refile(Subject._make(mark.split("/", 1)))
+            self.record.stays.refile(Subject._make(mark.split("/", 1)), scope.reach)
+
+    def _days_recategorised(self, item: Entity, changed: Entity) -> set[str]:
+        """An enrolment says what an item is. Its name does so only if neither that nor its episodes do."""
+        days = groupby(self.record.uses.latest_first(item.id), lambda use: day_of(use.end))
+        # Of two days one is closed, and the habits take in its last episode if they take in any.
+        last = {day: next(uses) for day, uses in islice(days, 2)}
+        is_enrolled_anew = item.enrolled_as != changed.enrolled_as
+        return {str(day) for day, use in last.items() if is_enrolled_anew or not (item.enrolled_as or use.category)}
 
     def _apply_spool(self, report: Callable[[int], None]) -> Added:
         added, done = Added(), 0

@@ -1,6 +1,6 @@
 """The record cut into small parts, so that what is derived from it can follow a write without reading it all.
 
-A part is named like a path, and a scope is any beginning of such a path.
+A part is named like a path, and a scope is one part, or the first step of such paths.
 """
 
 from collections.abc import Collection
@@ -23,8 +23,8 @@ CYCLES = "cycles"
 """Then one of the published method's."""
 
 
-def episodes(item: str, *week: int) -> str:
-    return "/".join([EPISODES, quote(item, safe=""), *map(str, week)])
+def episodes(item: str, week: int) -> str:
+    return f"{EPISODES}/{quote(item, safe='')}/{week}"
 
 
 def item_and_week(part: str) -> tuple[str, int]:
@@ -33,10 +33,10 @@ def item_and_week(part: str) -> tuple[str, int]:
 
 
 def of_episodes(graph: Readable, scope: str = EPISODES, known: Collection[str] = ()) -> set[str]:
-    """The parts that are in a scope of episodes, or that are `known` to have been."""
-    if len(path := rdf.path_of(scope)) == 2:
+    """All of them, with those that are `known` to have been there, or else the one that the scope names."""
+    if scope != EPISODES:
         return {scope}
-    weeks = graph.select(f"SELECT ?week {{ {rdf.node('item', *path) if path else '[]'} whose:hasWeek ?week }}")
+    weeks = graph.select("SELECT ?week { [] whose:hasWeek ?week }")
     return {episodes(*item_and_week(iri)) for (iri,) in weeks} | within(scope, known)
 
 
@@ -45,7 +45,7 @@ def stays(reported: Subject, week: int) -> str:
 
 
 def of_stays(graph: Readable, scope: str = STAYS, known: Collection[str] = ()) -> set[str]:
-    """All of them, with those that are `known` to have been there, or else the one that the scope names."""
+    """The same for stays."""
     return {stays(*each) for each in stay_nodes.weeks(graph)} | within(scope, known) if scope == STAYS else {scope}
 
 

@@ -13,6 +13,7 @@ from whose.store import galleries, layouts, rdf, rooms
 from whose.store.derived.backlog import EVERYTHING
 from whose.store.folder import check_room
 from whose.store.record.directory import Entity
+from whose.store.record.episode_nodes import Scope
 from whose.store.record.episodes import places_in
 from whose.store.record.statements import Entry
 from whose.store.store import Store
@@ -29,10 +30,11 @@ def forget(store: Store, forgotten: Sequence[Entity]) -> None:
     store.pictures.erase(kind, ids)
     store.remarks.erase(kind, ids)
     notes, visited, last_seen = _take_notes(store, forgotten)
+    scope = Scope(store.record.people_holding(ids) if kind == "person" else None)
     for item in sorted(store.record.items_holding(kind, ids)):
-        store.record.refile(item, {(kind, each) for each in ids})
+        store.record.refile(item, scope, {(kind, each) for each in ids})
     for source in {source for each in ids for source in store.record.stays.sources(Subject._make([kind, each]))}:
-        store.record.stays.refile(source, ids)
+        store.record.stays.refile(source, scope.reach, ids)
     entries = _remaining(store.statements.entries, kind, ids, last_seen)
     left = visited - _places_in_use(store, entries)
     change = store.statements.replacement(entries)
@@ -79,10 +81,13 @@ def _take_notes(store: Store, entities: Sequence[Entity]) -> tuple[list[str], se
 
 
 def _places_in_use(store: Store, entries: list[Entry]) -> set[str]:
-    packs = store.graph.select("SELECT ?pack { [] whose:sightings ?pack }")
     told = {entry.said.place for entry in entries if isinstance(entry.said, Placing)}
     told |= store.handlings.places() | rooms.read(store).keys() | layouts.room_ids(store)
     told |= {rdf.id_of(place) for (place,) in store.graph.select("SELECT DISTINCT ?place { [] whose:place ?place }")}
+    if all(place.id in told for place in store.directory.all("place")):
+        return told
+    # An episode's own place is only the last that it names.
+    packs = store.graph.select("SELECT ?pack { [] whose:sightings ?pack }")
     return told | {place for (pack,) in packs for place in places_in(pack)}
 
 

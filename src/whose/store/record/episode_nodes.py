@@ -4,21 +4,31 @@ RDF stores index no ranges, so episodes are filed by item and week, and no usual
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import starmap
 from typing import NamedTuple
 
-from whose.ontology.days import WEEK
+from whose.ontology.days import ALWAYS, WEEK, Span
 from whose.ontology.statements import NOBODY
 from whose.ontology.times import Milliseconds
 from whose.ontology.values import Use
 from whose.store import rdf
 from whose.store.graph import Graph, Readable
 from whose.store.record import locations
-from whose.store.record.episodes import NEVER_NAMED, Episode, Mention, Row, unpack
+from whose.store.record.episodes import GAP, NEVER_NAMED, Episode, Mention, Row, unpack
 
-INDEX = ("hasWeek", "seenWith")
-"""The properties of an item that sum up its episodes."""
+_MOST_WEEKS_READ_SINGLY = 60
+
+
+class Scope(NamedTuple):
+    """The episodes that may have to move, and all that they may join. With None, everybody's."""
+
+    people: Collection[str] | None = None
+    span: Span = ALWAYS
+
+    @property
+    def reach(self) -> Span:
+        return max(0, self.span[0] - GAP), self.span[1] + GAP
 
 
 class Filed(NamedTuple):
@@ -40,22 +50,21 @@ class Filed(NamedTuple):
         location = locations.from_text(episode.location)
         return Use(episode.start, episode.end, self.person, episode.relation, placed, episode.category[1], location)
 
-    def facts(self) -> list[str]:
-        """Withdrawn sightings are kept for an undo, but they are nobody's and no observation."""
+    def facts(self, but_for: Collection[str] = ()) -> list[str]:
+        """`but_for` some packs. Withdrawn sightings are kept for an undo, but they are nobody's and no observation."""
         item, person, episode = self
         facts = [
-            f"sosa:hasFeatureOfInterest {rdf.node('item', item)}",
+            _of_item(item),
+            _with(person),
             f"prov:startedAtTime {rdf.date_time(episode.start)}",
             f"prov:endedAtTime {rdf.date_time(episode.end)}",
             f"whose:sightingCount {episode.sightings}",
             f'whose:relation "{episode.relation}"',
             *(f"whose:week {rdf.node('week', item, week)}" for week in self.weeks),
-            *(f"whose:sightings {rdf.text(pack)}" for pack in episode.packs),
+            *(f"whose:sightings {rdf.text(pack)}" for pack in episode.packs.difference(but_for)),
         ]
-        if person == NOBODY:
-            facts.append("a whose:Withdrawn")
-        else:
-            facts += [f"a {rdf.classes('Episode')}", f"whose:person {rdf.node('person', person)}"]
+        if person != NOBODY:
+            facts.append(f"a {rdf.classes('Episode')}")
         if episode.location:
             facts.append(f"whose:location {rdf.text(episode.location)}")
         for (time, name), what, when in (
@@ -69,38 +78,59 @@ class Filed(NamedTuple):
         return facts
 
 
-def replace(old: Iterable[Filed], new: Filed | None, change: rdf.Change) -> None:
-    kept: set[str] = set()
-    facts = new.facts() if new else []
-    for each in old:
-        gone = each.facts()
-        if new and each.node == new.node:
-            kept = set(gone).intersection(facts)
-            gone = [fact for fact in gone if fact not in kept]
-        change.removed += rdf.about(each.node, gone)
-    if new:
-        change.added += rdf.about(new.node, (fact for fact in facts if fact not in kept))
+def replace(old: Iterable[Filed], new: Iterable[Filed], change: rdf.Change) -> None:
+    """Only what differs is written."""
+    before, after = ({each.node: each for each in some} for some in (old, new))
+    for node in before.keys() | after.keys():
+        was, will_be = before.get(node), after.get(node)
+        same = was.episode.packs & will_be.episode.packs if was and will_be else ()
+        gone, come = (set(each.facts(same) if each else ()) for each in (was, will_be))
+        change.removed += rdf.about(node, gone - come)
+        change.added += rdf.about(node, come - gone)
 
 
 def index_of(item: str, episodes: Iterable[Filed]) -> list[str]:
-    seen = [each for each in episodes if each.person != NOBODY]
-    facts = [
-        *(f"whose:hasWeek {rdf.node('week', item, week)}" for week in {week for each in seen for week in each.weeks}),
-        *(f"whose:seenWith {rdf.node('person', person)}" for person in {each.person for each in seen}),
-    ]
-    return rdf.about(rdf.node("item", item), facts)
+    """The item's weeks and people, which sum up its episodes."""
+    return rdf.about(rdf.node("item", item), _index(item, episodes))
 
 
-def read(graph: Graph, iri: str) -> Filed:
-    return _filed(iri, graph.select(f"SELECT ?p ?o {{ <{iri}> ?p ?o }}"))
+def index_lost(graph: Graph, item: str, gone: Collection[Filed], come: Iterable[Filed]) -> list[str]:
+    """The part of the index that nothing bears out once those episodes are gone, and these have come."""
+    nodes, kept = {each.node for each in gone}, _index(item, come)
+
+    def has_others(pattern: str) -> bool:
+        rows = graph.select(f"SELECT ?it {{ ?it {pattern} }} LIMIT {len(nodes) + 1}")
+        return any(f"<{iri}>" not in nodes for (iri,) in rows)
+
+    lost = (fact for fact, pattern in _index(item, gone).items() if fact not in kept and not has_others(pattern))
+    return rdf.about(rdf.node("item", item), lost)
 
 
-def read_all(graph: Graph, item: str) -> Iterator[Filed]:
-    rows = defaultdict(list)
-    query = f"SELECT ?it ?p ?o {{ ?it sosa:hasFeatureOfInterest {rdf.node('item', item)} ; whose:relation [] ; ?p ?o }}"
-    for iri, *row in graph.select(query):
-        rows[iri].append(row)
-    return starmap(_filed, rows.items())
+def read(graph: Graph, node: str) -> Filed:
+    return _filed(node[1:-1], graph.select(f"SELECT ?p ?o {{ {node} ?p ?o }}"))
+
+
+def read_scope(graph: Graph, item: str, scope: Scope) -> Iterator[Filed]:
+    """With any others that the nearest index leads to."""
+    (since, until), of_item = scope.reach, _of_item(item)
+    if len(weeks := range(since // WEEK, until // WEEK + 1)) <= _MOST_WEEKS_READ_SINGLY:
+        patterns = [f"whose:week {rdf.node('week', item, week)}" for week in weeks]
+    elif scope.people is None:
+        patterns = [f"{of_item} ; whose:relation []"]
+    else:
+        patterns = [f"{of_item} ; {_with(person)}" for person in scope.people]
+    found: dict[str, list[list[str]]] = {}
+    for pattern in patterns:
+        rows = defaultdict(list)
+        for iri, *row in graph.select(f"SELECT ?it ?p ?o {{ ?it {pattern} ; ?p ?o }}"):
+            rows[iri].append(row)
+        found |= rows
+    return starmap(_filed, found.items())
+
+
+def spans_with(graph: Readable, person: str) -> list[Span]:
+    rows = graph.select(f"SELECT ?it ?end {{ ?it {_with(person)} ; prov:endedAtTime ?end }}")
+    return [(int(rdf.path_of(iri)[-1]), rdf.read_date_time(end)) for iri, end in rows]
 
 
 def rows_in(graph: Readable, item: str, week: int) -> Iterator[tuple[str, Row]]:
@@ -110,6 +140,25 @@ def rows_in(graph: Readable, item: str, week: int) -> Iterator[tuple[str, Row]]:
         _, person, start = rdf.path_of(iri)
         if person != NOBODY and int(start) // WEEK == week:
             yield from ((person, row) for row in unpack(pack))
+
+
+def _index(item: str, episodes: Iterable[Filed]) -> dict[str, str]:
+    """Each fact about the item, with the pattern of the episodes that bear it out."""
+    seen = [each for each in episodes if each.person != NOBODY]
+    weeks = (rdf.node("week", item, week) for week in {week for each in seen for week in each.weeks})
+    people = {each.person for each in seen}
+    return {
+        **{f"whose:hasWeek {week}": f"whose:week {week} ; whose:person []" for week in weeks},
+        **{f"whose:seenWith {rdf.node('person', who)}": f"{_with(who)} ; {_of_item(item)}" for who in people},
+    }
+
+
+def _of_item(item: str) -> str:
+    return f"sosa:hasFeatureOfInterest {rdf.node('item', item)}"
+
+
+def _with(person: str) -> str:
+    return "a whose:Withdrawn" if person == NOBODY else f"whose:person {rdf.node('person', person)}"
 
 
 def _filed(iri: str, rows: list[list[str]]) -> Filed:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from operator import attrgetter
 
-from whose.ontology.days import WEEK, day_of
+from whose.ontology.days import ALWAYS, WEEK, Span, day_of
 from whose.ontology.names import KINDS, Kind, as_words, name_key
 from whose.ontology.statements import NOBODY, Pair, readings
 from whose.ontology.stays import Subject
@@ -17,7 +17,7 @@ from whose.store.derived.parts import Touches
 from whose.store.graph import Graph
 from whose.store.record import episode_nodes, locations
 from whose.store.record.directory import Directory
-from whose.store.record.episode_nodes import Filed
+from whose.store.record.episode_nodes import Filed, Scope
 from whose.store.record.episodes import GAP, Row, fold, is_corrected, unpack
 from whose.store.record.statements import Statements
 from whose.store.record.stays import Stays
@@ -68,55 +68,65 @@ class Record:
         self._meet({person for _, people in folded for person in people})
         return sum((added for added, _ in folded), Added())
 
-    def refile(self, item: str, erased: Collection[tuple[Kind, str]] = ()) -> None:
+    def refile(self, item: str, scope: Scope, erased: Collection[tuple[Kind, str]] = ()) -> None:
         """Bring an item's episodes in line with the corrections, leaving no trace of the `erased`."""
-        change, filing, staying, taken_out = rdf.Change(), _empty_filing(), [], set()
-        for filed in episode_nodes.read_all(self._graph, item):
+        change, filing, staying, gone = rdf.Change(), _empty_filing(), [], set()
+        for filed in episode_nodes.read_scope(self._graph, item, scope):
             if self._may_move(filed) or _names_any((filed.person, item), erased):
-                taken_out.add(filed)
+                gone.add(filed)
                 for row in (row for pack in filed.episode.packs for row in unpack(pack)):
                     person, _, reported_item = row[2].partition("\n")
                     self._file(row, (person or filed.person, reported_item or item), filing, erased)
             else:
                 staying.append(filed)
-
-        change.patterns += [f"{rdf.node('item', item)} whose:{name} ?old" for name in episode_nodes.INDEX]
-        changed: list[Filed] = []
+        come = set()
         for old, new in _folded(item, staying, filing.pop(item, {})):
-            if new in taken_out:
-                taken_out.remove(new)
-            else:
-                episode_nodes.replace(old, new, change)
-                changed += [*old, new]
-            staying.append(new)
-        episode_nodes.replace(taken_out, None, change)
-        # What was folded into another episode has the same person, and no week that the new one lacks.
-        change.added += episode_nodes.index_of(item, staying)
-        self.uses.expire(item)
-        self._note(item, [*taken_out, *staying])
-        days = {day_of(time) for *_, episode in (*changed, *taken_out) for time in (episode.start, episode.end)}
-        self._backlog.changed_days.mark([FEWER, *map(str, days)], change)
-        self._backlog.unlearned.mark([item], change)
+            gone.update(old)
+            come.add(new)
+        gone, come = gone - come, come - gone
+
+        episode_nodes.replace(gone, come, change)
+        change.removed += episode_nodes.index_lost(self._graph, item, gone, [*staying, *come])
+        change.added += episode_nodes.index_of(item, come)
+        if changed := [*gone, *come]:
+            self.uses.expire(item, changed)
+            self._note(item, changed)
+            days = {day_of(time) for *_, episode in changed for time in (episode.start, episode.end)}
+            self._backlog.changed_days.mark([FEWER, *map(str, days)], change)
+            self._backlog.unlearned.mark([item], change)
         with self.uses.changing(), self._backlog.unfiled.clearing([item], change):
             for other, rows in filing.items():
                 self._fold_in(other, rows, change)
             self._graph.apply(change)
 
+    def category_words(self) -> set[str]:
+        return {word for (word,) in self._graph.select("SELECT DISTINCT ?word { [] whose:seenAs ?word }")}
+
+    def span_of(self, person: str) -> Span:
+        """From their first sighting to their last."""
+        alone = (node.run[:2] for node in self.stays.within(Subject("person", person), ALWAYS))
+        times = [time for span in (*episode_nodes.spans_with(self._graph, person), *alone) for time in span]
+        return min(times, default=0), max(times, default=0)
+
+    def people_holding(self, people: Collection[str]) -> set[str]:
+        """Under whom a sighting may be filed that is of one of these, or was so before a correction."""
+        found = {*people}
+        for each in self._statements.corrections:
+            if each.to_person is not None and (each.person is None or each.person in found):
+                found.add(each.to_person)
+        return found
+
     def items_holding(self, kind: Kind, ids: Collection[str]) -> set[str]:
-        """Under which a sighting may be filed that is of one of these, or was so before a correction."""
+        """The same for items, and for sightings of people or of items."""
         corrections = self._statements.corrections
         items = {item for each in corrections for item in (each.item, each.to_item) if item}
         if kind == "item":
             return items | {*ids}
-        people = {*ids}
-        for each in corrections:
-            if each.to_person is not None and (each.person is None or each.person in people):
-                if each.to_person != NOBODY:
-                    people.add(each.to_person)
-                elif not each.item:
-                    # No index leads to what is withdrawn.
-                    return {item.id for item in self._directory.all("item")} | items
-        queries = (f"SELECT ?item {{ ?item whose:seenWith {rdf.node('person', person)} }}" for person in people)
+        people = self.people_holding(ids)
+        if any(each.to_person == NOBODY and not each.item and each.person in people for each in corrections):
+            # No index leads to what is withdrawn.
+            return {item.id for item in self._directory.all("item")} | items
+        queries = (f"SELECT ?item {{ ?item whose:seenWith {rdf.node('person', each)} }}" for each in people - {NOBODY})
         return items | {rdf.id_of(iri) for query in queries for (iri,) in self._graph.select(query)}
 
     def _rows(self, sightings: Sequence[Sighting]) -> Iterator[tuple[Pair, list[Row]]]:
@@ -153,7 +163,7 @@ class Record:
         sightings = episodes = 0
         changed, moments = [], []
         for old, new in _folded(item, self._episodes_near(item, rows_by_person), rows_by_person):
-            episode_nodes.replace(old, new, change)
+            episode_nodes.replace(old, [new], change)
             self.uses.replace(old, new)
             changed.append(new)
             sightings += new.episode.sightings - sum(each.episode.sightings for each in old)
@@ -169,7 +179,7 @@ class Record:
         return Added(sightings, episodes), {each.person for each in changed}
 
     def _note(self, item: str, changed: Sequence[Filed]) -> None:
-        since = min((each.episode.start for each in changed), default=0)
+        since = min(each.episode.start for each in changed)
         people = {Subject("person", each.person) for each in changed if each.person != NOBODY}
         for subject in (Subject("item", item), *people):
             self._touches.note(subject, since)
@@ -183,7 +193,7 @@ class Record:
             later = times.get(use.person, [])
             at = bisect_left(later, use.start - GAP)
             if at < len(later) and later[at] <= use.end + GAP:
-                yield episode_nodes.read(self._graph, rdf.node("episode", item, use.person, use.start)[1:-1])
+                yield self.uses.in_full(item, use)
 
 
 def _empty_filing() -> _Filing:

@@ -52,6 +52,9 @@ class Handlings:
     def places(self) -> set[str]:
         return {each.place for each in self._by_item.values() if each.place}
 
+    def has_handed_to(self, person: str) -> bool:
+        return any(each.person == person for each in self._by_item.values())
+
     def handovers_to(self, person: str) -> list[tuple[Milliseconds, str]]:
         """When and where they were given what they still have."""
         id_for = self._directory.id_for

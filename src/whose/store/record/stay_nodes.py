@@ -92,7 +92,7 @@ def subject_and_week(path: str) -> tuple[Subject, int]:
 
 
 def categories(graph: Readable, item: str) -> list[str]:
-    about = f"sosa:hasFeatureOfInterest {rdf.node('item', item)}"
+    about = f"sosa:hasFeatureOfInterest {rdf.node('item', item)} ; a whose:Stay"
     return [word for (word,) in graph.select(f"SELECT DISTINCT ?word {{ [] {about} ; whose:seenAs ?word }}")]
 
 

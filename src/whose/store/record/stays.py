@@ -89,9 +89,9 @@ class Stays:
             people |= {node.of for node in changed if reported.kind == "person" and node.of != NOBODY}
         return Added(new), people
 
-    def refile(self, reported: Subject, erased: Collection[str] = ()) -> None:
-        """Bring its stays in line with the corrections, leaving no trace of the `erased`, which are of its kind."""
-        old = {node for week in self._weeks_of(reported) for node in self._in_week(reported, week)}
+    def refile(self, reported: Subject, span: Span, erased: Collection[str] = ()) -> None:
+        """Bring its stays of a span in line with the corrections, leaving no trace of the `erased` of its kind."""
+        old = self._reaching(reported, span)
         staying, change = self._without(old, erased), rdf.Change()
         with self.changing(), self._backlog.uncut.clearing([mark_of(reported)], change):
             for subject in {reported, *staying}:
@@ -100,7 +100,7 @@ class Stays:
                 after = {node for node in after if node.of not in erased}
                 self._replace(subject, before, after, change)
                 if subject == reported:
-                    emptied = self._weeks_of(reported) - {week for node in after for week in node.weeks}
+                    emptied = _weeks_in(old) - _weeks_in(after)
                     change.removed += stay_nodes.index_of(reported, emptied)
                     self._weeks[reported] -= emptied
             self._graph.apply(change)
@@ -169,10 +169,10 @@ class Stays:
         """Gives those that are new or changed."""
         gone, come, held = old - new, new - old, self._nodes[reported]
         stay_nodes.replace(gone, come, change)
-        weeks = {week for node in come for week in node.weeks}
+        weeks = _weeks_in(come)
         change.added += stay_nodes.index_of(reported, weeks - self._weeks_of(reported))
         self._weeks[reported] |= weeks
-        for week in held.keys() & {week for node in gone | come for week in node.weeks}:
+        for week in held.keys() & _weeks_in(gone | come):
             held[week] = [node for node in held[week] if node not in gone] + [n for n in come if week in n.weeks]
         for node in gone | come:
             self._exist = True
@@ -215,6 +215,10 @@ def mark_of(subject: Subject) -> str:
 
 def _no_runs() -> _Runs:
     return defaultdict(lambda: defaultdict(list))
+
+
+def _weeks_in(nodes: Iterable[Node]) -> set[int]:
+    return {week for node in nodes for week in node.weeks}
 
 
 def _by_report(nodes: Iterable[Node]) -> dict[Report, list[Run]]:

@@ -2,16 +2,20 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
+from whose.errors import StoreError
+from whose.ontology.days import ALWAYS, Span
 from whose.ontology.names import Kind
-from whose.ontology.statements import Claim, Correction, Mark, Placing, Recognition, Said
+from whose.ontology.statements import Claim, Correction, Mark, Placing, Recognition, Said, people_in
 from whose.ontology.stays import Subject
 from whose.ontology.times import now
 from whose.store import rdf
 from whose.store.derived.backlog import EVERYTHING
 from whose.store.folder import check_room
 from whose.store.record.directory import Entity
+from whose.store.record.episode_nodes import Scope
 from whose.store.record.statements import Entry
 from whose.store.record.stays import mark_of
 from whose.store.store import Store
@@ -24,14 +28,20 @@ def tell(store: Store, said: Said, new: Sequence[Entity] = ()) -> Entry:
     """`new` are the people or items that it is the first to name."""
     entries = store.statements.entries
     entry = Entry(entries[-1].number + 1 if entries else 1, now(), said)
+    store.refile(Scope())
+    scope = _scope_of_new(store, said) if isinstance(said, Correction) else Scope()
     _commit(store, [*entries, entry], said, [*new, *_merging(store, said, merged=True)])
+    # The statement is made, whatever comes of this. The next read does what is left, or reports the failure.
+    with suppress(StoreError):
+        store.refile(scope)
     return entry
 
 
 def take_back(store: Store, entry: Entry) -> None:
     entries = [each for each in store.statements.entries if each != entry]
-    _commit(store, entries, entry.said, _merging(store, entry.said, merged=False))
     store.recover()
+    _commit(store, entries, entry.said, _merging(store, entry.said, merged=False))
+    store.refile(Scope(span=_span_of(entry.said)) if isinstance(entry.said, Correction) else Scope())
     if isinstance(entry.said, Correction) and entry.said.merges:
         # The meetings since the merge went to the other, so the time of somebody unnamed starts again.
         store.unnamed.meet(filter(None, [entry.said.person]))
@@ -71,6 +81,33 @@ def _merging(store: Store, said: Said, *, merged: bool) -> list[Entity]:
     return [replace(entity, merged_into=None, is_kept_apart=entity.is_kept_apart or isinstance(said, Recognition))]
 
 
+def _span_of(said: Correction) -> Span:
+    return said.since or ALWAYS[0], ALWAYS[1] if said.until is None else said.until
+
+
+def _scope_of_new(store: Store, said: Correction) -> Scope:
+    """As it comes last, it moves sightings from where they are filed now."""
+    if said.person is None:
+        return Scope(span=_span_of(said))
+    span = store.record.span_of(said.person) if _merges_a_stranger(store, said) else _span_of(said)
+    return Scope({said.person, said.person if said.to_person is None else said.to_person}, span)
+
+
+def _merges_a_stranger(store: Store, said: Correction) -> bool:
+    """Somebody who has only been seen, so that nothing but their sightings changes. Never true of an undo."""
+    if not (said.merges and said.person) or store.handlings.has_handed_to(said.person):
+        return False
+    return not any(said.person in people_in(entry.said) for entry in store.statements.entries)
+
+
+def _concerns_all_items(store: Store, said: Said) -> bool:
+    """Roles go into the home's habits, and a merge may change whom or what any statement is about."""
+    if isinstance(said, Mark):
+        id_for, marks = store.directory.id_for, [said, *store.statements.of_form(Mark)]
+        return id_for("person", said.person) in {id_for("person", m.person) for m in marks if m.role != "resident"}
+    return isinstance(said, Correction) and said.merges and not _merges_a_stranger(store, said)
+
+
 def _items_concerned(store: Store, said: Correction) -> list[str]:
     if isinstance(said, Recognition) and said not in store.statements.corrections:
         # The robot may add several a day, so these must not have the whole record read.
@@ -84,7 +121,7 @@ def _commit(store: Store, entries: list[Entry], said: Said, entities: list[Entit
     change, backlog = store.statements.replacement(entries), store.backlog
     if isinstance(said, Claim | Placing):
         backlog.unlearned.mark([store.directory.id_for("item", said.item)], change)
-    elif isinstance(said, Mark) or (isinstance(said, Correction) and said.merges):
+    elif _concerns_all_items(store, said):
         backlog.changed_days.mark([EVERYTHING], change)
     if isinstance(said, Correction):
         # Its sightings are with its item, or wherever corrections have moved sightings to.

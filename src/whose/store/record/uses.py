@@ -1,7 +1,7 @@
 """Reading the record for the reasoning."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from whose.ontology.days import WEEK, Span
@@ -11,10 +11,11 @@ from whose.ontology.values import Use
 from whose.store import rdf
 from whose.store.derived import parts
 from whose.store.graph import Graph
-from whose.store.record import locations
+from whose.store.record import episode_nodes, locations
 from whose.store.record.episode_nodes import Filed
 
 _WEEKS_HELD = 16
+_PACKS_WORTH_HOLDING = 8
 
 
 class Uses:
@@ -25,6 +26,8 @@ class Uses:
         self._weeks: dict[str, set[int]] = {}
         self._uses: dict[str, dict[int, list[Use]]] = defaultdict(dict)
         self._categories: dict[str, list[str]] = {}
+        self._long: dict[tuple[str, str], Filed] = {}
+        """By item and person: the last episode written, if it would take long to read for each sighting more."""
 
     def newest(self, item: str, weeks: int, until: Milliseconds | None = None) -> list[Use]:
         """Those of the item's newest weeks with any, oldest first. With `until`, as they stood then."""
@@ -46,6 +49,12 @@ class Uses:
         weeks = (week for week in self._weeks_of(item) if since // WEEK <= week <= until // WEEK)
         return {use for week in weeks for use in self._in_week(item, week) if use.start <= until and use.end >= since}
 
+    def latest_first(self, item: str) -> Iterator[Use]:
+        """By their ends. It reads no further back than the caller does."""
+        for week in sorted(self._weeks_of(item), reverse=True):
+            ending = (use for use in self._in_week(item, week) if use.end // WEEK == week)
+            yield from sorted(ending, key=lambda use: use.end, reverse=True)
+
     def categories(self, item: str) -> list[str]:
         """Those that any episode names. This reads the whole history, so it is kept until one is named again."""
         if item not in self._categories:
@@ -63,21 +72,28 @@ class Uses:
                 del held[min(held)]
         return uses
 
+    def in_full(self, item: str, use: Use) -> Filed:
+        if (held := self._long.get((item, use.person))) and held.episode.start == use.start:
+            return held
+        return episode_nodes.read(self._graph, rdf.node("episode", item, use.person, use.start))
+
     @contextmanager
     def changing(self) -> Iterator[None]:
         """For a block that calls `replace` and then changes the graph to match. If it fails, all is read afresh."""
         try:
             yield
         except BaseException:
-            self._weeks.clear()
-            self._uses.clear()
-            self._categories.clear()
+            for cache in (self._weeks, self._uses, self._categories, self._long):
+                cache.clear()
             raise
 
     def replace(self, old: Iterable[Filed], new: Filed) -> None:
         gone, held = [each.as_use() for each in old], self._uses[new.item]
         for start in {new.episode.start, *(use.start for use in gone)}:
             self._touches.add(parts.episodes(new.item, start // WEEK))
+        self._long.pop((new.item, new.person), None)
+        if len(new.episode.packs) >= _PACKS_WORTH_HOLDING:
+            self._long[new.item, new.person] = new
         if new.as_use().category:
             self._categories.pop(new.item, None)
         for week in new.weeks:
@@ -86,11 +102,14 @@ class Uses:
             if new.item in self._weeks and new.person != NOBODY:
                 self._weeks[new.item].add(week)
 
-    def expire(self, item: str) -> None:
-        self._touches.add(parts.episodes(item))
+    def expire(self, item: str, changed: Sequence[Filed]) -> None:
         self._weeks.pop(item, None)
-        self._uses.pop(item, None)
         self._categories.pop(item, None)
+        for each in changed:
+            self._touches.add(parts.episodes(item, each.weeks[0]))
+            self._long.pop((item, each.person), None)
+            for week in each.weeks:
+                self._uses[item].pop(week, None)
 
     def _weeks_of(self, item: str) -> set[int]:
         if item not in self._weeks:

@@ -82,6 +82,7 @@ STEPS = {
     "rename": lambda kb: kb.rename("ann", "Anna"),
     "cycle": lambda kb: setattr(kb, "cycle", "6h"),
     "read a little": lambda kb: kb.cypher("MATCH (p:Person) RETURN p.name"),
+    "read owners": lambda kb: kb.cypher("MATCH (:Person)-[o:ownsInstance]->(:Item) RETURN o.weight"),
     "read it all": lambda kb: kb.cypher(WHOLE_VIEW),
 }
 

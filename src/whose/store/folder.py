@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import filelock
 
-from whose.errors import StoreError
+from whose.errors import InputError, StoreError
 
 FORMAT = 2
 """Each so far only adds to the one before, so an older home needs nothing but the new number. 2 added stays."""
@@ -35,6 +35,8 @@ class Address(NamedTuple):
 
 class Folder:
     def __init__(self, path: Path, *, create: bool = False) -> None:
+        if "\0" in str(path):
+            raise InputError(f"{str(path)!r} cannot be a folder, as it has a null character; check the path")
         self.path = path
         self._marker, self._address = path / _MARKER, path / _ADDRESS
         self._lock = filelock.FileLock(path / LOCK, thread_local=False)

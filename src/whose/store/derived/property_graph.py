@@ -55,6 +55,9 @@ EDGE_PROPERTIES = {
     CYCLE_EDGE: ("cycle", "weight", "selected"),
 }
 
+_ALSO_OF_THE_RECORD = {"placedAt", *locations.PROPERTIES}
+"""Properties of an item that every episode or stay may have too."""
+
 
 class Node(NamedTuple):
     label: str
@@ -109,9 +112,9 @@ class View:
             return self._stays(name)
         if name.startswith(parts.CYCLES):
             return self._cycle(name, rdf.id_of(name))
-        return Part(name, list(self._nodes()), list(self._beliefs()))
+        return Part(name, self.home_nodes(), [edge for kind in BELIEF_EDGES for edge in self.home_edges(kind)])
 
-    def _nodes(self) -> Iterator[Node]:
+    def home_nodes(self) -> list[Node]:
         nodes = {
             iri: Node(label, iri, {"name": name})
             for label in ("Person", "Item", "Place", "Concept")
@@ -121,22 +124,25 @@ class View:
         readers |= {"placedAt": _time, "lastSeenAt": _time, "lastSeenAloneAt": _time, "carriedBy": str, "surface": str}
         readers |= dict.fromkeys(locations.NUMBERS, float)
         for name, read in readers.items():
-            if not self._graph.select(f"SELECT ?it {{ ?it whose:{name} [] }} LIMIT 1"):
-                continue
-            # By way of the category, which only items have: every episode may have a `placedAt`.
-            query = f"SELECT ?it ?value {{ ?it whose:category ?category OPTIONAL {{ ?it whose:{name} ?value }} }}"
-            for iri, value in self._graph.select(query):
+            pattern = f"?it whose:{name} ?value"
+            if name in _ALSO_OF_THE_RECORD and self._graph.select(f"SELECT ?it {{ {pattern} }} LIMIT 1"):
+                # By way of the category, which only items have.
+                pattern = f"?it whose:category ?category OPTIONAL {{ {pattern} }}"
+            for iri, value in self._graph.select(f"SELECT ?it ?value {{ {pattern} }}"):
                 if value is not None:
                     nodes[iri].properties[name] = read(value)
-        return iter(nodes.values())
+        return list(nodes.values())
 
-    def _beliefs(self) -> Iterator[Edge]:
-        for kind in BELIEF_EDGES.keys() - {"ownsInstance", "describedAs"}:
-            for source, target in self._graph.select(f"SELECT ?from ?to {{ ?from whose:{kind} ?to }}"):
-                yield Edge(kind, source, target, {})
-        for item, concept, link in concepts.read(self._graph):
-            if link.weight:
-                yield Edge("describedAs", item, concept, link._asdict())
+    def home_edges(self, kind: str) -> list[Edge]:
+        if kind == "ownsInstance":
+            return list(self._ownerships())
+        if kind == "describedAs":
+            links = concepts.read(self._graph)
+            return [Edge(kind, item, concept, link._asdict()) for item, concept, link in links if link.weight]
+        rows = self._graph.select(f"SELECT ?from ?to {{ ?from whose:{kind} ?to }}")
+        return [Edge(kind, source, target, {}) for source, target in rows]
+
+    def _ownerships(self) -> Iterator[Edge]:
         for owner, item, weight, since, giver in self._graph.select(
             """SELECT ?owner ?item ?weight ?since ?giver {
                 ?it whose:owner ?owner ; whose:item ?item ; whose:weight ?weight

@@ -13,7 +13,7 @@ import kglite
 
 from whose.errors import InputError
 from whose.store.derived import forecast_graph, parts
-from whose.store.derived.property_graph import CYCLE_EDGE, EDGES, PROPERTIES, Edge, Node, Part, View
+from whose.store.derived.property_graph import BELIEF_EDGES, CYCLE_EDGE, EDGES, PROPERTIES, Edge, Node, Part, View
 from whose.store.sandbox import reach
 from whose.store.sandbox.jobs import Cypher, Result
 from whose.store.snapshots import SnapshotReader
@@ -35,7 +35,10 @@ class CypherGraph:
         view = View(snapshot, lambda: snapshot)
         self._drop_forecasts()
         if parts.HOME in touched:
-            self._replace_home(view.read(parts.HOME))
+            self._replace_home_nodes(view.home_nodes())
+            self._stale_edges = set(BELIEF_EDGES)
+        for kind in [kind for kind in self._stale_edges if reach.may_read_edges(kind, query.query)]:
+            self._replace_home_edges(kind, view.home_edges(kind))
         self._stale |= set(touched) - {parts.HOME}
         reachable = {
             parts.EPISODES: reach.may_read_episodes(query.query),
@@ -74,7 +77,9 @@ class CypherGraph:
         self._stale = {parts.EPISODES, parts.STAYS, parts.CYCLES}
         self._held: dict[str, list[str]] = {}
         """By part: the IRIs of its nodes, or for a cycle what its edges call it."""
-        self._home, self._has_forecasts = Part(parts.HOME), False
+        self._home_nodes: list[Node] = []
+        self._home_edges: dict[str, list[Edge]] = defaultdict(list)
+        self._stale_edges, self._has_forecasts = set(BELIEF_EDGES), False
 
     def _drop_forecasts(self) -> None:
         """They are there only for the query that names them."""
@@ -85,15 +90,20 @@ class CypherGraph:
                 self._graph.cypher(f"MATCH (node:{label}) DETACH DELETE node")
         self._has_forecasts = False
 
-    def _replace_home(self, home: Part) -> None:
-        if not {node.iri for node in self._home.nodes} <= {node.iri for node in home.nodes}:
+    def _replace_home_nodes(self, nodes: list[Node]) -> None:
+        if not {node.iri for node in self._home_nodes} <= {node.iri for node in nodes}:
             # Edges of any part may have ended at the node that is gone.
             self._start_afresh()
-        old, self._home = self._home, home
-        for kind, source, target, _ in _missing(old.edges, home.edges):
-            query = f"MATCH (:{EDGES[kind][0]} {{id: $source}})-[edge:{kind}]->({{id: $target}}) DELETE edge"
-            self._graph.cypher(query, params={"source": source, "target": target})
-        self._add(_missing(home.nodes, old.nodes), _missing(home.edges, old.edges))
+        self._add(_missing(nodes, self._home_nodes), ())
+        self._home_nodes = nodes
+
+    def _replace_home_edges(self, kind: str, edges: list[Edge]) -> None:
+        old, self._home_edges[kind] = self._home_edges[kind], edges
+        query = f"MATCH (:{EDGES[kind][0]} {{id: $source}})-[edge:{kind}]->({{id: $target}}) DELETE edge"
+        for edge in _missing(old, edges):
+            self._graph.cypher(query, params={"source": edge.source, "target": edge.target})
+        self._add((), _missing(edges, old))
+        self._stale_edges.remove(kind)
 
     def _replace(self, changed: list[Part]) -> None:
         old = [each for part in changed for each in self._held.pop(part.name, ())]

@@ -43,12 +43,16 @@ def may_read_cycles(job: Sparql | Cypher) -> bool:
     if isinstance(job, Sparql):
         names_one = any(name.startswith("urn:whose:") for name in (*job.default_graphs, *job.named_graphs))
         return names_one or bool(re.search(r"(?i)graph|from|\\u", _ONLY_FORECASTS.sub("", job.query)))
-    return CYCLE_EDGE in job.query or bool(_ANY_EDGE.search(syntax(job.query)))
+    return may_read_edges(CYCLE_EDGE, job.query)
 
 
 def is_repeatable(job: Sparql | Cypher) -> bool:
     """Whether the same record gives the same result. The cycles may be made again with no change to the record."""
     return not (_CLOCK_OR_CHANCE.search(job.query) or may_read_cycles(job) or names_forecasts(job))
+
+
+def may_read_edges(kind: str, cypher: str) -> bool:
+    return kind in cypher or bool(_ANY_EDGE.search(syntax(cypher)))
 
 
 def may_read_episodes(cypher: str) -> bool:

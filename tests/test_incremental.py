@@ -163,6 +163,13 @@ def test_a_correction_and_its_undo_read_only_the_weeks_that_they_concern(kb):
     assert 0 < reading.call_count <= 2 * 14
 
 
+def test_a_withdrawn_episode_does_not_say_what_an_item_is(kb):
+    kb.observe(item=NAMELESS, place="hall", time=at())
+    kb.observe("ann", NAMELESS, category="cup", time=at(hours=1))
+    kb.withdraw("ann", NAMELESS)
+    assert kb.owner(NAMELESS).category == "item"
+
+
 def test_a_long_episode_goes_on_through_corrections_without_being_read_again(kb):
     rows = [{"time": at(seconds=5 * step).isoformat(), "person": "ann", "item": "cup-1"} for step in range(700)]
     kb.ingest(log(rows[:600]))

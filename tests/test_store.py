@@ -32,6 +32,11 @@ def test_only_create_makes_a_folder(tmp_path):
     assert not (tmp_path / "typo").exists()
 
 
+def test_a_path_with_a_null_character_is_refused(tmp_path):
+    with pytest.raises(whose.InputError, match="null character"):
+        whose.KnowledgeBase(tmp_path / "a\0b", create=True)
+
+
 def test_a_folder_of_other_files_is_left_alone(tmp_path):
     (tmp_path / "thesis.tex").touch()
     with pytest.raises(whose.StoreError, match="holds other files"):

@@ -13,7 +13,7 @@ from whose.knowledge.concepts import Concepts
 from whose.ontology.categories import Category, Definition, Vocabulary
 from whose.ontology.days import Day, day_of, zone_mark
 from whose.ontology.names import as_words
-from whose.ontology.statements import Claim, Mark, Placing, Role
+from whose.ontology.statements import Claim, Placing, Role
 from whose.ontology.stays import Subject
 from whose.ontology.terms import ONTOLOGY_FILE
 from whose.ontology.times import Milliseconds
@@ -23,6 +23,7 @@ from whose.reasoning.look_alikes import MOST_WEIGHED
 from whose.store import rdf
 from whose.store.derived import schema
 from whose.store.derived.backlog import EVERYTHING, FEWER
+from whose.store.folder import HABITS_FILE
 from whose.store.record.directory import Entity
 from whose.store.store import Store
 
@@ -49,7 +50,7 @@ class Learner:
             Definition(name, parent, tuple(words)) for name, parent, words in store.settings.get("definitions", [])
         ]
         self.vocabulary = Vocabulary(self.definitions)
-        self._habits_file = store.folder / "habits.npz"
+        self._habits_file = store.folder / HABITS_FILE
         self._habits: Habits | None = None
         self.newly_learned: set[str] = set()
         """The items whose beliefs were made again, until somebody empties it."""
@@ -121,9 +122,7 @@ class Learner:
 
     def roles(self) -> dict[str, Role]:
         """Of the carers and visitors."""
-        id_for = self._store.directory.id_for
-        roles = {id_for("person", mark.person): mark.role for mark in self._store.statements.of_form(Mark)}
-        return {person: role for person, role in roles.items() if role != "resident"}
+        return {person: role for person, role in self._store.statements.roles().items() if role != "resident"}
 
     def publish_schema(self) -> None:
         """Only users' queries read the schema, so only they pay for it."""

@@ -43,7 +43,7 @@ class EmbeddedGraph:
             return select(self._open(), query)
 
     def apply(self, change: Change) -> None:
-        if change.only_adds and not change.added:
+        if change.is_empty:
             return
         self.revision += 1
         write = Write.of(change)

@@ -18,6 +18,7 @@ READABLE_FORMATS = range(1, FORMAT + 1)
 SCRATCH = "scratch"
 RESTORED = "restored"
 SERVER_FILE = "server.json"
+HABITS_FILE = "habits.npz"
 LOCK = "lock"
 
 _MARKER = "whose.json"

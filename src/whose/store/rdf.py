@@ -89,6 +89,10 @@ class Change:
     def only_adds(self) -> bool:
         return not (self.dropped or self.patterns or self.removed)
 
+    @property
+    def is_empty(self) -> bool:
+        return self.only_adds and not self.added
+
     def as_update(self) -> str:
         operations = [f"DROP SILENT GRAPH {name}" for name in self.dropped]
         operations += [f"DELETE WHERE {{ {pattern} }}" for pattern in self.patterns]

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
-from difflib import get_close_matches
 
 from whose.errors import InputError
 from whose.knowledge.private.opted_out import opt_out_of
 from whose.ontology.days import day_of, local
 from whose.ontology.hours import Hours
-from whose.ontology.names import Kind, is_ignored, name_key
+from whose.ontology.names import Kind, is_ignored
 from whose.ontology.privacy import PrivacyRule, PrivacyState, Rule
 from whose.ontology.times import LATEST, duration, now
 from whose.ontology.values import required_name
@@ -87,8 +86,8 @@ class PrivateLife:
         return replace(shown, say=f"{shown.say} No place of that name is known yet{self._hint('place', rule.place)}")
 
     def _hint(self, kind: Kind, name: str) -> str:
-        names = {name_key(each.name): each.name for each in self._store.directory.all(kind)}
-        return next((f"; did you mean {names[key]!r}?" for key in get_close_matches(name_key(name), names, 1)), ".")
+        like = self._store.directory.name_most_like(name, [kind])
+        return f"; did you mean {like!r}?" if like else "."
 
     def _shown(self, rule: Rule) -> PrivacyRule:
         say, has_face = privacy.said(rule), False

@@ -4,7 +4,7 @@ from datetime import timedelta
 from itertools import chain
 
 from whose.errors import InputError
-from whose.ontology.statements import Alias, Claim, Mark, Recognition, people_in
+from whose.ontology.statements import Alias, Claim, Recognition, people_in
 from whose.ontology.times import DAY, duration
 from whose.store.record import telling
 from whose.store.record.directory import Entity
@@ -57,7 +57,7 @@ class Strangers:
     def _wanted_by_the_family(self) -> set[str]:
         """Residents, carers, each item's last stated owners, and those with a nickname or a place in the family."""
         id_for, of_form = self._directory.id_for, self._store.statements.of_form
-        roles = {id_for("person", mark.person): mark.role for mark in of_form(Mark)}
+        roles = self._store.statements.roles()
         claims = sorted((claim for claim in of_form(Claim) if claim.holds), key=lambda claim: claim.time)
         owners = {id_for("item", claim.item): claim.people for claim in claims}
         spoken_for = [*chain.from_iterable(owners.values()), *(alias.person for alias in of_form(Alias))]

@@ -135,13 +135,16 @@ class Directory:
             raise InputError(f"there is no kind {kinds[0]!r}; choose from {', '.join(KINDS)}")
         found = [entity for kind in kinds if (entity := self.find(kind, name))]
         if not found:
-            names = {name_key(entity.name): entity.name for kind in kinds for entity in self.all(kind)}
-            advice = [f"did you mean {names[key]!r}?" for key in get_close_matches(name_key(name), names, 1)]
-            raise InputError(f"no {' or '.join(kinds)} is called {name!r}; {advice[0] if advice else 'check the name'}")
+            advice = f"did you mean {like!r}?" if (like := self.name_most_like(name, kinds)) else "check the name"
+            raise InputError(f"no {' or '.join(kinds)} is called {name!r}; {advice}")
         if len(found) > 1:
             both = " and ".join(entity.kind for entity in found)
             raise InputError(f"{name!r} names more than one thing ({both}); say which kind you mean")
         return found[0]
+
+    def name_most_like(self, name: str, kinds: Iterable[Kind]) -> str | None:
+        names = {name_key(entity.name): entity.name for kind in kinds for entity in self.all(kind)}
+        return next((names[key] for key in get_close_matches(name_key(name), names, 1)), None)
 
     def news(self, mentions: Iterable[tuple[Milliseconds, Kind, str]]) -> list[Entity]:
         """The entities that these mentions add or respell. The earliest spelling wins, in any order of files."""

@@ -21,9 +21,10 @@ _MOST_WEEKS_READ_SINGLY = 60
 
 
 class Scope(NamedTuple):
-    """The episodes that may have to move, and all that they may join. With None, everybody's."""
+    """The episodes that may have to move, and all that they may join."""
 
     people: Collection[str] | None = None
+    """None for everybody."""
     span: Span = ALWAYS
 
     @property
@@ -50,8 +51,8 @@ class Filed(NamedTuple):
         location = locations.from_text(episode.location)
         return Use(episode.start, episode.end, self.person, episode.relation, placed, episode.category[1], location)
 
-    def facts(self, but_for: Collection[str] = ()) -> list[str]:
-        """`but_for` some packs. Withdrawn sightings are kept for an undo, but they are nobody's and no observation."""
+    def facts(self, packs_left_out: Collection[str] = ()) -> list[str]:
+        """Withdrawn sightings are kept for an undo, but they are nobody's and no observation."""
         item, person, episode = self
         facts = [
             _of_item(item),
@@ -61,7 +62,7 @@ class Filed(NamedTuple):
             f"whose:sightingCount {episode.sightings}",
             f'whose:relation "{episode.relation}"',
             *(f"whose:week {rdf.node('week', item, week)}" for week in self.weeks),
-            *(f"whose:sightings {rdf.text(pack)}" for pack in episode.packs.difference(but_for)),
+            *(f"whose:sightings {rdf.text(pack)}" for pack in episode.packs.difference(packs_left_out)),
         ]
         if person != NOBODY:
             facts.append(f"a {rdf.classes('Episode')}")
@@ -94,9 +95,9 @@ def index_of(item: str, episodes: Iterable[Filed]) -> list[str]:
     return rdf.about(rdf.node("item", item), _index(item, episodes))
 
 
-def index_lost(graph: Graph, item: str, gone: Collection[Filed], come: Iterable[Filed]) -> list[str]:
-    """The part of the index that nothing bears out once those episodes are gone, and these have come."""
-    nodes, kept = {each.node for each in gone}, _index(item, come)
+def index_lost(graph: Graph, item: str, gone: Collection[Filed], staying: Iterable[Filed]) -> list[str]:
+    """The part of the index that only the `gone` bear out. `staying` need not be all that stay."""
+    nodes, kept = {each.node for each in gone}, _index(item, staying)
 
     def has_others(pattern: str) -> bool:
         rows = graph.select(f"SELECT ?it {{ ?it {pattern} }} LIMIT {len(nodes) + 1}")
@@ -126,6 +127,11 @@ def read_scope(graph: Graph, item: str, scope: Scope) -> Iterator[Filed]:
             rows[iri].append(row)
         found |= rows
     return starmap(_filed, found.items())
+
+
+def items_seen_with(graph: Readable, person: str) -> set[str]:
+    rows = graph.select(f"SELECT ?item {{ ?item whose:seenWith {rdf.node('person', person)} }}")
+    return {rdf.id_of(item) for (item,) in rows}
 
 
 def spans_with(graph: Readable, person: str) -> list[Span]:

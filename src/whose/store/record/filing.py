@@ -126,8 +126,7 @@ class Record:
         if any(each.to_person == NOBODY and not each.item and each.person in people for each in corrections):
             # No index leads to what is withdrawn.
             return {item.id for item in self._directory.all("item")} | items
-        queries = (f"SELECT ?item {{ ?item whose:seenWith {rdf.node('person', each)} }}" for each in people - {NOBODY})
-        return items | {rdf.id_of(iri) for query in queries for (iri,) in self._graph.select(query)}
+        return items.union(*(episode_nodes.items_seen_with(self._graph, each) for each in people - {NOBODY}))
 
     def _rows(self, sightings: Sequence[Sighting]) -> Iterator[tuple[Pair, list[Row]]]:
         id_for = self._directory.own_id_for

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import asdict, replace
 from typing import NamedTuple, TypeVar, get_args
 
-from whose.ontology.statements import Claim, Correction, HouseRule, Looks, Placing, Plea, Said
+from whose.ontology.statements import Claim, Correction, HouseRule, Looks, Mark, Placing, Plea, Role, Said
 from whose.ontology.times import Milliseconds
 from whose.store import rdf
 from whose.store.graph import Graph
@@ -58,6 +58,10 @@ class Statements:
     def about(self, item: str, form: type[_OfAnItem]) -> list[_OfAnItem]:
         """Also what was said of the items that were merged into it."""
         return [said for said in self.of_form(form) if self._directory.id_for("item", said.item) == item]
+
+    def roles(self) -> dict[str, Role]:
+        """By the id that each person has now."""
+        return {self._directory.id_for("person", mark.person): mark.role for mark in self.of_form(Mark)}
 
     def replacement(self, entries: list[Entry]) -> rdf.Change:
         """The change that puts these in the place of the stored ones."""

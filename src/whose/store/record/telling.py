@@ -15,7 +15,7 @@ from whose.store import rdf
 from whose.store.derived.backlog import EVERYTHING
 from whose.store.folder import check_room
 from whose.store.record.directory import Entity
-from whose.store.record.episode_nodes import Scope
+from whose.store.record.episode_nodes import Scope, items_seen_with
 from whose.store.record.statements import Entry
 from whose.store.record.stays import mark_of
 from whose.store.store import Store
@@ -28,8 +28,8 @@ def tell(store: Store, said: Said, new: Sequence[Entity] = ()) -> Entry:
     """`new` are the people or items that it is the first to name."""
     entries = store.statements.entries
     entry = Entry(entries[-1].number + 1 if entries else 1, now(), said)
-    store.refile(Scope())
-    scope = _scope_of_new(store, said) if isinstance(said, Correction) else Scope()
+    store.recover()
+    scope = _scope_of_new(store, said)
     _commit(store, [*entries, entry], said, [*new, *_merging(store, said, merged=True)])
     # The statement is made, whatever comes of this. The next read does what is left, or reports the failure.
     with suppress(StoreError):
@@ -41,7 +41,7 @@ def take_back(store: Store, entry: Entry) -> None:
     entries = [each for each in store.statements.entries if each != entry]
     store.recover()
     _commit(store, entries, entry.said, _merging(store, entry.said, merged=False))
-    store.refile(Scope(span=_span_of(entry.said)) if isinstance(entry.said, Correction) else Scope())
+    store.refile(Scope(span=_span_of(entry.said)))
     if isinstance(entry.said, Correction) and entry.said.merges:
         # The meetings since the merge went to the other, so the time of somebody unnamed starts again.
         store.unnamed.meet(filter(None, [entry.said.person]))
@@ -81,13 +81,15 @@ def _merging(store: Store, said: Said, *, merged: bool) -> list[Entity]:
     return [replace(entity, merged_into=None, is_kept_apart=entity.is_kept_apart or isinstance(said, Recognition))]
 
 
-def _span_of(said: Correction) -> Span:
+def _span_of(said: Said) -> Span:
+    if not isinstance(said, Correction):
+        return ALWAYS
     return said.since or ALWAYS[0], ALWAYS[1] if said.until is None else said.until
 
 
-def _scope_of_new(store: Store, said: Correction) -> Scope:
-    """As it comes last, it moves sightings from where they are filed now."""
-    if said.person is None:
+def _scope_of_new(store: Store, said: Said) -> Scope:
+    """As it comes last, a correction moves sightings from where they are filed now."""
+    if not (isinstance(said, Correction) and said.person):
         return Scope(span=_span_of(said))
     span = store.record.span_of(said.person) if _merges_a_stranger(store, said) else _span_of(said)
     return Scope({said.person, said.person if said.to_person is None else said.to_person}, span)
@@ -111,8 +113,7 @@ def _concerns_all_items(store: Store, said: Said) -> bool:
 def _items_concerned(store: Store, said: Correction) -> list[str]:
     if isinstance(said, Recognition) and said not in store.statements.corrections:
         # The robot may add several a day, so these must not have the whole record read.
-        rows = store.graph.select(f"SELECT ?item {{ ?item whose:seenWith {rdf.node('person', said.person or '')} }}")
-        return [rdf.id_of(item) for (item,) in rows]
+        return sorted(items_seen_with(store.graph, said.person or ""))
     return [said.item] if said.item else sorted(store.record.items_holding("person", [said.person or ""]))
 
 

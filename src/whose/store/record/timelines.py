@@ -7,9 +7,9 @@ from whose.ontology.days import ALWAYS, WEEK, Span
 from whose.ontology.stays import Stay, Subject, in_turn
 from whose.ontology.times import Milliseconds
 from whose.ontology.values import Use
-from whose.store import rdf
 from whose.store.derived.parts import Touches
 from whose.store.graph import Graph
+from whose.store.record.episode_nodes import items_seen_with
 from whose.store.record.episodes import GAP
 from whose.store.record.filing import Record
 from whose.store.record.runs import ACTIVITY_GAP
@@ -54,8 +54,7 @@ class Timelines:
         return in_turn(_of_newest_weeks(stays, weeks), GAP)
 
     def ever_had_by(self, person: str) -> list[str]:
-        rows = self._graph.select(f"SELECT ?item {{ ?item whose:seenWith {rdf.node('person', person)} }}")
-        return [rdf.id_of(iri) for (iri,) in rows]
+        return sorted(items_seen_with(self._graph, person))
 
     def activities(self, person: str, span: Span = ALWAYS) -> list[Stay]:
         """Those that reach into the span, whole. One that was reported with no end ends at its last sighting."""

@@ -88,17 +88,17 @@ class Uses:
             raise
 
     def replace(self, old: Iterable[Filed], new: Filed) -> None:
-        gone, held = [each.as_use() for each in old], self._uses[new.item]
-        for start in {new.episode.start, *(use.start for use in gone)}:
+        gone, come, held = [each.as_use() for each in old], new.as_use(), self._uses[new.item]
+        for start in {come.start, *(use.start for use in gone)}:
             self._touches.add(parts.episodes(new.item, start // WEEK))
         self._long.pop((new.item, new.person), None)
         if len(new.episode.packs) >= _PACKS_WORTH_HOLDING:
             self._long[new.item, new.person] = new
-        if new.as_use().category:
+        if come.category:
             self._categories.pop(new.item, None)
         for week in new.weeks:
             if week in held:
-                held[week] = [*(use for use in held[week] if use not in gone), new.as_use()]
+                held[week] = [*(use for use in held[week] if use not in gone), come]
             if new.item in self._weeks and new.person != NOBODY:
                 self._weeks[new.item].add(week)
 

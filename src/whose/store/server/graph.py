@@ -42,7 +42,7 @@ class ServerGraph:
     def apply(self, change: Change) -> None:
         assert not change.dropped, "named graphs are kept only in the local copy"
         self._get_ready()
-        if change.added or not change.only_adds:
+        if not change.is_empty:
             self.revision += 1
             self._unfinished = change
             self._finish(change)

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from whose.errors import StoreError
-from whose.store.folder import SERVER_FILE, write_json
+from whose.store.folder import HABITS_FILE, SERVER_FILE, write_json
 from whose.store.graph import Graph
 from whose.store.server.address import Address, parse
 from whose.store.server.connection import Connection, Paths
@@ -106,6 +106,6 @@ def _found(tenancy: Tenancy, create: bool) -> None:
 
 def _take_over(folder: Path, tenancy: Tenancy) -> None:
     # If this folder had the home before, these date from then.
-    (folder / "habits.npz").unlink(missing_ok=True)
+    (folder / HABITS_FILE).unlink(missing_ok=True)
     Pending(folder).clear()
     tenancy.take_over()

@@ -361,12 +361,12 @@ def test_a_service_takes_them_posted_and_from_a_client_that_had_to_keep_them(kb)
     assert [timeline(kb, "activities", each) for each in ("ann", "bob")] == [[(0, 9, "tea")], [(0, 0, "nap")]]
 
 
-@pytest.mark.parametrize("writes_before", range(3))
+@pytest.mark.parametrize("writes_before", range(1, 5))
 def test_a_failure_in_mid_correction_loses_nothing(tmp_path, monkeypatch, writes_before):
     with whose.KnowledgeBase(tmp_path, create=True) as kb:
         seen(kb, [0, 2], item="cup-1", place="hall")
         seen(kb, [4, 6], item="cup-2", place="hall")
-        kb.merge("cup-2", "cup-1")
+        kb.owners()
         apply, writes = EmbeddedGraph.apply, count()
 
         def failing(graph, change):
@@ -376,6 +376,7 @@ def test_a_failure_in_mid_correction_loses_nothing(tmp_path, monkeypatch, writes
 
         with monkeypatch.context() as patched:
             patched.setattr(EmbeddedGraph, "apply", failing)
+            kb.merge("cup-2", "cup-1")
             with pytest.raises(whose.StoreError):
                 kb.owners()
     with whose.KnowledgeBase(tmp_path) as kb:

@@ -10,6 +10,7 @@ from PIL import Image
 
 import whose
 from whose.adapters.photos import read_photo
+from whose.knowledge.page.front import Page
 from whose.perception.faces.choosing import face_of, main_face
 from whose.perception.faces.classifier import Limits, classify
 from whose.perception.faces.crowd import faces_in_crowd, find_in_crowd
@@ -85,6 +86,16 @@ def test_a_photo_with_no_one_face_is_named(home, tmp_path, three_faces):
         with pytest.raises(whose.InputError, match=r"wall\.png.*group\.png"):
             kb.enroll("ann", [tmp_path / "wall.png", tmp_path / "group.png"])
         assert not kb.sparql("ASK { [] a whose:Person }")
+
+
+def test_a_face_under_a_second_name_is_pointed_out_and_only_a_terminal_is_given_the_command(home, caplog):
+    with home() as kb:
+        kb.enroll("hans", [portrait(HANS, 1), portrait(HANS, 2)])
+        kb.enroll("ann", [portrait(ANN, 1), portrait(ANN, 2)])
+        kb.enroll("johann", portrait(HANS, 3))
+        on_the_page = Page(kb).enroll_sent("anna", [portrait(ANN, 3).read_bytes()]).notes
+    assert caplog.messages == ["This face is already known as hans's. If they are one: whose merge hans johann"]
+    assert on_the_page == ["This face is already known as ann's."]
 
 
 @pytest.mark.parametrize("photo", ["orl/s01/04.png", "orl/s17/07.png", "lfw/Jack_Straw/Jack_Straw_0003.jpg"])

@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from functools import partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -47,11 +47,27 @@ _SEARCH_LIVE_FOR = 10 * SECOND
 _log = logging.getLogger(__name__)
 
 
-class Enrolment:
-    """For one call: it has the home's looks as they were when it was made."""
+class Note(NamedTuple):
+    text: str
+    for_a_terminal: str = ""
+    """The command that the user may want next."""
+    level: int = logging.WARNING
 
-    def __init__(self, registry: Registry, models: Models, known: KnownLooks | None = None) -> None:
-        self._registry, self._models = registry, models
+    def log(self) -> None:
+        _log.log(self.level, "%s", f"{self.text} {self.for_a_terminal}".strip())
+
+
+class Enrolment:
+    """For one call: it has the home's looks as they were when it was made. Its notes go to `tell`."""
+
+    def __init__(
+        self,
+        registry: Registry,
+        models: Models,
+        known: KnownLooks | None = None,
+        tell: Callable[[Note], None] = Note.log,
+    ) -> None:
+        self._registry, self._models, self._tell = registry, models, tell
         self._known = known or KnownLooks(registry, models)
 
     def enroll(self, name: str, photos: Photo | Sequence[Photo], category: str | None, merge: Merge) -> None:
@@ -104,23 +120,21 @@ class Enrolment:
         self._store("person", name, None, lambda person: known.faces.learn(person, faces), portraits[0][1])
         if twin and known.is_unnamed(twin):
             merge(known.name_of(twin), name)
-            _log.info(
-                "The camera knew this face as %s, who is now %s. `whose undo` parts them.", known.name_of(twin), name
-            )
+            merged = f"The camera knew this face as {known.name_of(twin)}, who is now {name}."
+            self._tell(Note(merged, "`whose undo` parts them.", logging.INFO))
         elif twin:
-            _log.warning(
-                "This face is already known as %s's. %s", known.name_of(twin), _how_to_merge(known.name_of(twin), name)
-            )
+            other = known.name_of(twin)
+            self._tell(Note(f"This face is already known as {other}'s.", _how_to_merge(other, name)))
 
     def _enroll_thing(self, name: str, photos: Sequence[Photo], category: str) -> None:
         known, embedder, namer = self._known, load_embedder(self._models.embedder), ThingNamer(self._known)
-        cutouts = _usable(photos, lambda photo: self._thing_in(photo, category), "nothing to see", "check the file")
+        cutouts = self._usable(photos, partial(self._thing_in, category=category), "nothing to see", "check the file")
         views = [view for each in cutouts for view in embedder.views(each.variants())]
         like = namer.identify(views, category).recognised
         item = self._store("item", name, category, lambda item: namer.enroll(item, views), Crop.of_cutout(cutouts[0]))
         # Unlike a face, it may well be a second one of the kind.
         if like and like != item and is_made_up(other := known.name_of(like, "item")):
-            _log.warning("It looks like %s. %s", other, _how_to_merge(other, name))
+            self._tell(Note(f"It looks like {other}.", _how_to_merge(other, name)))
 
     def _store(self, kind: Subject, name: str, category: str | None, learn: Callable[[str], None], crop: Crop) -> str:
         while True:
@@ -131,8 +145,19 @@ class Enrolment:
                 Snapping(self._registry, self._known).offer_enrolled(kind, subject, crop)
                 return subject
 
+    def _usable(self, photos: Sequence[Photo], find: Callable[[Photo], T | None], lack: str, advice: str) -> list[T]:
+        """What is found in each. Those in which nothing is are named."""
+        found = [find(photo) for photo in photos]
+        unusable = [_label(photos[index], index) for index, each in enumerate(found) if each is None]
+        complaint = f"there is {lack} in {', '.join(unusable)}; {advice}"
+        if len(unusable) == len(photos):
+            raise InputError(complaint)
+        if unusable:
+            self._tell(Note(f"Enrolling from the other photos, as {complaint}."))
+        return [each for each in found if each is not None]
+
     def _portraits_of(self, name: str, photos: Photo | Sequence[Photo]) -> list[_Portrait]:
-        return _usable(_listed(name, photos), self._portrait_in, "no single clear face", f"crop to {name}'s face")
+        return self._usable(_listed(name, photos), self._portrait_in, "no single clear face", f"crop to {name}'s face")
 
     def _portrait_in(self, photo: Photo) -> _Portrait | None:
         image, model = read_photo(photo), load_face_embedder(self._models.faces)
@@ -160,17 +185,8 @@ def _listed(name: str, photos: Photo | Sequence[Photo]) -> list[Photo]:
     return listed
 
 
-def _usable(photos: Sequence[Photo], find: Callable[[Photo], T | None], lack: str, advice: str) -> list[T]:
-    """What is found in each. Those in which nothing is are named."""
-    found = [find(photo) for photo in photos]
-    labels = (str(each) if isinstance(each, str | os.PathLike) else f"photo {n}" for n, each in enumerate(photos, 1))
-    unusable = [label for label, each in zip(labels, found, strict=True) if each is None]
-    complaint = f"there is {lack} in {', '.join(unusable)}; {advice}"
-    if len(unusable) == len(photos):
-        raise InputError(complaint)
-    if unusable:
-        _log.warning("Enrolling from the other photos, as %s.", complaint)
-    return [each for each in found if each is not None]
+def _label(photo: Photo, index: int) -> str:
+    return str(photo) if isinstance(photo, str | os.PathLike) else f"photo {index + 1}"
 
 
 def _how_to_merge(name: str, into: str) -> str:

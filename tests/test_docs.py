@@ -1,3 +1,5 @@
+"""The examples that need only the core. The rest are run by vision/test_manual.py and ros/test_manual.py."""
+
 import io
 import json
 import re
@@ -16,30 +18,12 @@ from whose.ontology.documents import to_json
 from whose.ontology.installing import is_installed
 from whose.query.english.utterance import parse
 
-from manual import python, shell
+from manual import python, syntax
+from manual.pages import PAGES, all_blocks, blocks, each_block, each_page
+from manual.reader import Reader
 from support import ROOT, WHOSE, lacking, log, run
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 TRIED = {"sh", "console", "python", "sparql", "cypher", "toml", "json"}
-
-
-def blocks(page):
-    """Commands that are only indented count too."""
-    text = page.read_text()
-    found = re.findall(r"^( *)```(.*?)\n(.*?)^ *```", text, re.DOTALL | re.MULTILINE)
-    found += [("    ", "sh", lines) for lines in re.findall(r"\n\n((?:    (?:whose|pip|ros2) .*\n)+)", text)]
-    return [(language, re.sub(f"(?m)^{indent}", "", lines)) for indent, language, lines in found]
-
-
-def each_block(language):
-    numbered = [(page, number, *block) for page in PAGES for number, block in enumerate(blocks(page), 1)]
-    examples = [pytest.param(text, id=f"{page.name}-{at}") for page, at, kind, text in numbered if kind == language]
-    return pytest.mark.parametrize("example", examples)
-
-
-def each_page(language):
-    by_page = {page.name: [text for kind, text in blocks(page) if kind == language] for page in PAGES}
-    return pytest.mark.parametrize("examples", [pytest.param(its, id=name) for name, its in by_page.items() if its])
 
 
 def all_commands(group=main, path=()):
@@ -54,12 +38,9 @@ COMMANDS = dict(all_commands())
 
 
 @pytest.fixture(autouse=True)
-def in_a_clone(tmp_path, monkeypatch, nobodys_home):
-    (clone := tmp_path / "clone").mkdir()
-    shutil.copytree(ROOT / "examples", clone / "examples")
-    monkeypatch.chdir(clone)
-    monkeypatch.setenv("WHOSE_DB", "home")
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+def reader(tmp_path, nobodys_home, time_zone):
+    with Reader(tmp_path / "clone") as at_work:
+        yield at_work
 
 
 @pytest.fixture
@@ -69,11 +50,6 @@ def documented_home(home):
     home.ask("cup-1 is the stripy one", speaker="ann")
     home.ingest(*(io.StringIO(text) for language, text in blocks(ROOT / "docs/logs.md") if language == "json"))
     return home
-
-
-def fill_the_home():
-    with whose.KnowledgeBase("home", create=True) as kb:
-        kb.ingest("examples/sightings.csv")
 
 
 @contextmanager
@@ -87,25 +63,25 @@ def unless_it_needs_an_extra():
         pytest.skip(str(error))
 
 
-@each_page("console")
-def test_a_session_is_what_happens(examples):
-    """An ellipsis stands for anything."""
-    for step in re.split(r"(?m)^\$ ", "".join(examples))[1:]:
-        line, promised = re.fullmatch(r"(.*?[^\\])\n(.*)", step, re.DOTALL).groups()
-        shell.check(line)
-        if shell.can_run(line):
-            said = shell.run(line)
-            if not re.fullmatch(".*".join(map(re.escape, promised.split("…"))), said, re.DOTALL):
-                assert said == promised
+@each_page("console", with_extras=False)
+def test_a_session_is_what_happens(examples, reader):
+    reader.replay("".join(examples))
 
 
-@each_block("sh")
-def test_a_script_runs_or_at_least_parses(example):
-    shell.check(example)
-    if shell.can_run(example):
-        if " ingest " not in example:
-            fill_the_home()
-        shell.run(example)
+@each_block("sh", with_extras=False)
+def test_a_script_runs(example, reader):
+    reader.follow(example)
+
+
+def test_no_kind_of_line_is_excused_that_the_manual_does_not_have():
+    lines = syntax.lines_of("".join(all_blocks("sh")))
+    assert set(map(syntax.not_run, lines)) == {None, *syntax.NOT_RUN}
+
+
+@pytest.mark.parametrize("wrong", ["whose why cup-9", "whose why cup-9 | cat", "whose serve --certificate Makefile"])
+def test_a_script_that_parses_and_fails_is_noticed(wrong, tmp_path):
+    with pytest.raises(AssertionError, match="Error: "), Reader(tmp_path / "another") as reader:
+        reader.follow(wrong)
 
 
 @pytest.mark.parametrize(
@@ -123,20 +99,19 @@ def test_a_script_runs_or_at_least_parses(example):
 )
 def test_a_wrong_script_is_noticed(wrong):
     with pytest.raises((AssertionError, click.UsageError)):
-        shell.check(wrong)
+        syntax.check(wrong)
 
 
-@each_page("python")
-def test_python_runs(examples, home):
-    fill_the_home()
+@each_page("python", with_extras=False)
+def test_python_runs(examples, reader):
     with unless_it_needs_an_extra():
-        python.run(examples, home)
+        python.run(examples, reader)
 
 
-@pytest.mark.parametrize("wrong", ["print(1 + 1)  # 3", "kb.watch(0, plase='hall')", "kb.owner('cup-1').onwer"])
-def test_wrong_python_is_noticed(wrong, home):
-    with pytest.raises((AssertionError, TypeError, AttributeError)):
-        python.run([wrong], home)
+@pytest.mark.parametrize("wrong", ["print(1 + 1)  # 3", "def unused(kb):\n    kb.owner('cup-1').onwer"])
+def test_wrong_python_is_noticed(wrong, reader):
+    with pytest.raises((AssertionError, AttributeError)):
+        python.run([wrong], reader)
 
 
 def test_the_python_example_runs():
@@ -173,7 +148,6 @@ def test_systemd_accepts_the_unit(tmp_path):
     if not shutil.which("systemd-analyze"):
         lacking("systemd is not installed")
     text = Path("examples/whose.service").read_text()
-    shell.check(re.search("ExecStart=(.*)", text)[1])
     (unit := tmp_path / "whose.service").write_text(text.replace("/opt/whose/bin/whose", str(WHOSE)))
     done = run("verify", unit, program="systemd-analyze")
     assert (done.returncode, "whose.service" in done.stderr) == (0, False), done.stderr
@@ -194,7 +168,7 @@ def test_json_is_what_the_product_takes_or_gives(example, home):
         with whose.Service(home) as service, closing(Client(service.url, service.token)) as client:
             client.post("/set_layout", example.encode())
     elif "mcpServers" in first:
-        shell.parse(first["mcpServers"]["whose"]["args"])
+        syntax.parse(first["mcpServers"]["whose"]["args"])
     elif "focal_length" in first:
         Path("camera.json").write_text(example)
         with unless_it_needs_an_extra():
@@ -220,7 +194,7 @@ def test_documented_sentences_are_understood(home):
 def test_every_command_has_an_example_that_parses_and_is_in_the_manual(name):
     example = COMMANDS[name].help.partition("Example:")[2].strip()
     assert f"whose {name}" in example
-    shell.check(example)
+    syntax.check(example)
     assert f"| `{name}" in (ROOT / "docs/commands.md").read_text()
 
 

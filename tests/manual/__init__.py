@@ -1,1 +1,1 @@
-"""Running the examples in the README and the docs, or checking those that need a camera, a robot or root."""
+"""Running the examples in the README and the docs, as their reader would."""

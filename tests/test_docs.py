@@ -63,7 +63,7 @@ def unless_it_needs_an_extra():
         pytest.skip(str(error))
 
 
-@each_page("console", with_extras=False)
+@each_page("console")
 def test_a_session_is_what_happens(examples, reader):
     reader.replay("".join(examples))
 
@@ -78,7 +78,7 @@ def test_no_kind_of_line_is_excused_that_the_manual_does_not_have():
     assert set(map(syntax.not_run, lines)) == {None, *syntax.NOT_RUN}
 
 
-@pytest.mark.parametrize("wrong", ["whose why cup-9", "whose why cup-9 | cat", "whose serve --certificate Makefile"])
+@pytest.mark.parametrize("wrong", ["whose why cup-9", "whose why cup-9 >file", "whose serve --certificate Makefile"])
 def test_a_script_that_parses_and_fails_is_noticed(wrong, tmp_path):
     with pytest.raises(AssertionError, match="Error: "), Reader(tmp_path / "another") as reader:
         reader.follow(wrong)

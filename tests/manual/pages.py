@@ -10,8 +10,8 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 _NEEDS_EXTRAS = re.compile(
     r"""\b(whose|make)\ (--\S+\ \S+\ )*(watch|see|find|enroll|locate|mcp|models\ fetch)\b
-    | \b(kb|whose)\.(watch|see|find|enroll|identify|locate|hear|speak|ask_or_defer)\(
-    | --(listen|speak|watch|neo4j)\b | \.(jpg|png|wav)\b | \bdef\ """,
+    | \b(kb|whose)\.(watch|see|find|enroll|identify|locate|hear|speak)\(
+    | --(listen|speak|watch)\b | \.(jpg|png|wav)\b """,
     re.VERBOSE,
 )
 

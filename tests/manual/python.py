@@ -7,14 +7,14 @@ from collections import Counter
 
 import whose
 
-_RESULT = re.compile(r"print\(.*\)  # ((?:[-\d\[({'\"]|None|True|False).*)")
+_RESULT = re.compile(r"print\(.*\)  # ((?:[-\d\[({'\"]|None|True|False|(?<=\.say\)  # )).*)")
 
 
 def run(examples, reader, **own):
     """Those of a page share their names, and have the reader's `own`.
 
-    A comment after `print` that begins like a value must be what it prints. A function that the page never uses is
-    called with what its parameters name.
+    A comment after `print` that begins like a value, or is what the robot says, must be what it prints.
+    A function that the page never uses is called with what its parameters name.
     """
     page = "\n".join(examples)
     reader.open_a_home("home", page).close()

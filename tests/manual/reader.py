@@ -23,7 +23,6 @@ PATIENCE = 300
 
 _CACHE = str(Path.home() / ".cache")
 _PORT = re.compile(r"(?:(?<=localhost:)|(?<=127\.0\.0\.1:)|(?<=--port )|(?<=port = ))\d+")
-_OWN_FILE = re.compile(r"""(?<!--save)(?<!--mask)(?<!to)[ ="']([\w-]+(?:\.\w+|/))(?=[\s"'?]|$)""")
 _SERVES = re.compile(r"\bwhose .*(\bserve\b(?!.*--watch)|\bdemo --open)")
 _PRELUDE = """
 set -eo pipefail
@@ -43,20 +42,15 @@ class Reader(ExitStack):
     def __init__(self, clone):
         super().__init__()
         self.clone, self._ports = clone, defaultdict(free_port)
-        self.outcomes = []
-        """What must come true while a block's servers are still up."""
 
     def __enter__(self):
         self.callback(shutil.rmtree, self.clone)
-        for name in ("examples", "whose_ros"):
-            shutil.copytree(ROOT / name, self.clone / name)
-        for name in ("var/lib/whose", "ros2_ws/src", ".venv/bin"):
-            (self.clone / name).mkdir(parents=True)
+        shutil.copytree(ROOT / "examples", self.clone / "examples")
         self.callback(os.chdir, Path.cwd())
         os.chdir(self.clone)
         self._install()
         Path("ports.toml").write_text(self.localised("service.port = 8642\n"))
-        variables = {"WHOSE_DB": "home", "WHOSE_SETTINGS": str(self.clone / "ports.toml"), "WHOSE_TOKEN": "example"}
+        variables = {"WHOSE_DB": "home", "WHOSE_SETTINGS": str(self.clone / "ports.toml")}
         variables |= {"HOME": str(self.clone), "XDG_CACHE_HOME": os.environ.get("XDG_CACHE_HOME", _CACHE)}
         variables |= {"PATH": f"{WHOSE.parent}{os.pathsep}{os.environ['PATH']}", "BROWSER": "true", "no_proxy": "*"}
         self.enter_context(mock.patch.dict(os.environ, variables))
@@ -70,8 +64,6 @@ class Reader(ExitStack):
         self.prepare(script)
         for line in syntax.lines_of(script):
             self.type(line)
-        for outcome in self.outcomes:
-            wait_until(outcome)
 
     def replay(self, session):
         """Commands with what they print, in which an ellipsis stands for anything."""
@@ -89,27 +81,11 @@ class Reader(ExitStack):
         return kb
 
     def prepare(self, example):
-        """What it takes for granted."""
-        for name in _OWN_FILE.findall(example):
-            if not (path := Path(name)).exists():
-                self.make(path, example)
-        if re.search(r"\bcurl |\bwhose (\S+ )*page\b", example) and not _SERVES.search(example):
-            self.start("whose serve")
-
-    def make(self, path, example):
-        """A file of the reader's own, if its name is that of one."""
-        if path.suffix == ".csv" and "--person" in example:
-            path.write_text("start,end,activity,place\n2026-03-02 07:20,07:45,breakfast,kitchen\n")
-        elif path.suffix == ".csv":
-            shutil.copy("examples/sightings.csv", path)
-        elif path.suffix == ".pem":
-            request = "openssl req -x509 -newkey ed25519 -nodes -subj /CN=home -addext subjectAltName=IP:127.0.0.1"
-            self.type(f"{request} -out {path} -keyout {path.stem}.key && export SSL_CERT_FILE=$PWD/{path}")
+        """The files and devices that it takes for granted. The core's examples have all in the clone."""
 
     def localised(self, text):
         text = re.sub(r"(sudo -u \w+ )?(/opt/whose/bin/(?=whose))?", "", text)
         text = re.sub(r"""(?<=[\s="])/(?=(etc|opt|var)/)""", f"{self.clone}/", text)
-        text = re.sub(r"(\w+)=…", r'\1="$\1"', text)
         text = re.sub(r"(?<=://)[\w.-]+(?=:\d)|0\.0\.0\.0", "127.0.0.1", text)
         assert not re.search(r"(?<!<)\b\w+://(?!127\.0\.0\.1|localhost)", text), "it would leave this machine"
         return _PORT.sub(lambda port: str(self._ports[port[0]]), text)
@@ -166,6 +142,7 @@ class Reader(ExitStack):
         """For make, the environment of these tests is the one that it has set up."""
         for name in ("Makefile", "pyproject.toml", "constraints.txt"):
             shutil.copy2(ROOT / name, name)
+        Path(".venv/bin").mkdir(parents=True)
         Path(".venv/bin/whose").symlink_to(WHOSE)
         for made in ("bin/pip", "has-core", "has-vision", "has-dev"):
             Path(".venv", made).touch()

@@ -17,14 +17,14 @@ from support import ROOT
 NOT_RUN = {
     r"sudo (?!-u )": "it needs root",
     r"(\S*/)?pip (install|wheel) ": "it needs the package manager",
-    r"(ros2|colcon) |source \S*/setup\.bash": "ROS's own tools come from the package manager",
+    r"ros2 |source \S*/setup\.bash": "ROS's own tools come from the package manager",
     r"rsync ": "it needs a robot to log in to",
-    r"make test\b|(\w+=\S+ )*pytest ": "it runs these tests",
+    r"make test\b": "it runs these tests",
     r"whose ros\b": "tests/ros/test_manual.py runs it, where ROS is",
 }
 """How such a line begins, and why. Every other line is run."""
 
-_HARMLESS = {"cat", "cd", "curl", "echo", "export", "ln", "mkdir", "oxigraph", "printf", "python", "python3", "source"}
+_HARMLESS = {"curl", "echo", "export", "oxigraph", "python3", "source"}
 _FOR_ROOT = {"apt", "install", "systemctl", "useradd"}
 
 

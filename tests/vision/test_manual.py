@@ -1,4 +1,4 @@
-"""The examples that need models, cameras or Neo4j."""
+"""The examples that need models or cameras."""
 
 import os
 import re
@@ -34,7 +34,7 @@ def test_python_runs(examples, reader):
 def test_the_unit_watches_the_cameras_in_the_example_settings(reader):
     """Its own command line and variables, without systemd. The webcam's number becomes a stand-in's address."""
     unit = dict(re.findall(r"(?m)^(\w+)=(.*)", reader.localised(Path("examples/whose.service").read_text())))
-    del os.environ["WHOSE_DB"], os.environ["WHOSE_TOKEN"]
+    del os.environ["WHOSE_DB"]
     reader.type(f"export {unit['Environment']}")
     settings = Path(os.environ["WHOSE_SETTINGS"])
     shutil.copytree("examples", settings.parent)

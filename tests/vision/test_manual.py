@@ -41,5 +41,6 @@ def test_the_unit_watches_the_cameras_in_the_example_settings(reader):
     settings.write_text(reader.localised(settings.read_text()).replace("source = 0", f'source = "{reader.webcam.url}"'))
     reader.type("whose models fetch vision")
     reader.start(unit["ExecStart"])
-    wait_until(lambda: reader.webcam.viewers and reader.network_camera.viewers and command_json("owners"))
+    wait_until(lambda: reader.webcam.viewers and reader.network_camera.viewers)
+    wait_until(lambda: command_json("ask", "what do you see?")["status"] == "answer")
     assert "served on" in reader.type("whose doctor")

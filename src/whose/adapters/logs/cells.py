@@ -22,8 +22,8 @@ _NO_MORE = More()
 _log = logging.getLogger(__name__)
 
 
-def checked(rows: LogRows, text: IO[str], whose: str) -> Iterator[Untimed]:
-    """`whose` is the person of the rows that name neither a person nor an item."""
+def checked(rows: LogRows, text: IO[str], diarist: str) -> Iterator[Untimed]:
+    """`diarist` is the person of the rows that name neither a person nor an item."""
     people, items, categories, places, sensors, zones, activities = (
         _Checked(partial(optional_name, field=field))
         for field in ("person", "item", "category", "place", "sensor", "zone", "activity")
@@ -39,7 +39,7 @@ def checked(rows: LogRows, text: IO[str], whose: str) -> Iterator[Untimed]:
             more = more or _NO_MORE
             activity, location = activities[more.activity], _location(values[more.surface], more)
             if not item:
-                person = person or whose
+                person = person or diarist
             if not (person and item):
                 doubts.check_blank(person, item, values[relation], activity)
             if activity or not (person and item):

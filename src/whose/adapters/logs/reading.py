@@ -37,11 +37,11 @@ def read_log(
     of the times that name none. `person` is whose the rows are that name neither a person nor an item.
     """
     name = name or str(log if isinstance(log, str | os.PathLike) else getattr(log, "name", "the log"))
-    whose = "" if person is None else required_name(person, "person")
-    reader, rows = _time_reader(dates, zone), LogRows(name, has_person=bool(whose))
+    diarist = "" if person is None else required_name(person, "person")
+    reader, rows = _time_reader(dates, zone), LogRows(name, has_person=bool(diarist))
     try:
         with _as_text(log) as text:
-            yield from untied(LogTimes(reader, rows).sightings(checked(rows, text, whose)))
+            yield from untied(LogTimes(reader, rows).sightings(checked(rows, text, diarist)))
     except (InputError, csv.Error) as error:
         where = f"{name}, line {rows.line}" if rows.line else name
         raise InputError(f"{where}: {error}. Nothing was added.") from None

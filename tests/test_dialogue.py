@@ -109,6 +109,16 @@ def test_answers(home, answer, expected):
         (["ann: take my cup and Bob's hat", "ann: no, my phone"], []),
         (["ann: Bob, take my cup", "ann: and my phone"], []),
         (["ann: take my cup", "bob: and my hat"], []),
+        (["ann: bring me my cup", "ann: wash the red cup", "ann: and my phone"], []),
+        (["ann: my cup, please"], [("cup-1", "ann")]),
+        (["ann: my cup"], []),
+        (["ann: remote, please"], [("remote-1", "ann")]),
+        (["ann: if cup-1 is Bob's, take it to him"], []),
+        (["ann: is cup-1 Bob's? Then take it to him"], []),
+        (["ann: wash keys please"], []),
+        (["ann: take my cup to Bob", "ann: the red cup please"], []),
+        (["ann: take my cup to Bob", "ann: and my phone please"], [("phone-1", "bob")]),
+        (["ann: I'd like my phone"], [("phone-1", "ann")]),
         (["ann: take the cup", "ann: pardon?", "ann: thanks", "ann: the red one"], [("cup-2", None)]),
         (["ann: take the cup", "ann: I don't know", "ann: the red one"], []),
     ],
@@ -205,6 +215,23 @@ def test_a_place_is_added_only_if_it_is_meant_as_a_new_one(home):
     assert talk(home, "ann: I left my phone in the car", "ann: yes").say == "Noted: phone-1 is in the car."
 
 
+def test_things_with_everyday_names(home):
+    for item, category in (("Bruno", "teddy bear"), ("walking stick", "walking stick"), ("headphones", "headphones")):
+        home.observe("mia", item, category=category, place="hall", time=household.EVENING)
+        home.state(item, "mia")
+    assert items(talk(home, "mia: fetch my stick")) == ["walking stick"]
+    assert talk(home, "bob: fetch a stick").say == "Do you mean the walking stick?"
+    assert talk(home, "bob: whose are the headphones?").say == "headphones are Mia's."
+    assert talk(home, "bob: where is Mia?", "bob: bring her bruno").goals[0].to == "mia"
+
+
+def test_whether_somebody_had_a_thing(home):
+    home.observe("bob", "cup-1", place="hall", time=household.EVENING)
+    assert talk(home, "ann: has Bob been using my cup?").say.startswith("I last saw your cup with Bob at")
+    assert talk(home, "bob: when did Ann last use her cup?").say.startswith("I saw Ann with Ann's cup at")
+    assert talk(home, "ann: did Zoë take my cup?").say.startswith("I haven't seen Zoë with your cup lately. I last")
+
+
 def test_the_first_things_that_people_say(home):
     replies = {
         "Hi there!": "Hello, Bob.",
@@ -214,6 +241,8 @@ def test_the_first_things_that_people_say(home):
         "say that again": "I know the bedroom,",
         "what's in the kitchen?": "In the kitchen, I last knew of cup-1.",
         "do I have a phone?": "I don't know of any phone of yours.",
+        "do I have a mat?": "I don't know of any mat of yours.",
+        "how many cups have we got?": "I know of 3 cups",
         "has Mia got a phone": "Of Mia's, I know phone-2.",
         "tell me about hat-1": "hat-1 is yours. I last saw hat-1 in the hall",
         "my hat is missing": "I last saw your hat in the hall",
@@ -308,6 +337,12 @@ def test_a_house_rule(home):
         ["mia: where is the remote?", "mia: that's good"],
         ["mia: where is the remote?", "mia: it's dark"],
         ["mia: Bob is a good dad"],
+        ["mia: where is the remote?", "mia: it's my call"],
+        ["ann: my phone is in the other room"],
+        ["ann: I gave Bob a phone"],
+        ["ann: I gave my phone to Bob, he's making a call"],
+        ["ann: Mia has my phone"],
+        ["ann: I gave my phone to Bob", "ann: pardon?", "ann: no"],
         ["mia: where is Ann's phone?", "mia: here is my phone"],
     ],
 )
@@ -359,6 +394,12 @@ def test_a_correction_withdraws_the_goal_and_a_kind_word_does_not(home):
     reply = talk(home, "ann: no, my phone")
     assert (items(reply), items(reply.event)) == (["phone-1"], ["cup-1"])
     assert [each.goal.item for each in home.goals()] == ["phone-1"]
+
+
+def test_finding_it_oneself_ends_the_goal_and_takes_nothing_back(home):
+    assert items(talk(home, "ann: find my cup", "ann: oh, I've found it").event) == ["cup-1"]
+    talk(home, "ann: my phone's in the study", "ann: I'll get it")
+    assert talk(home, "ann: where is my phone?").answer == ["study"]
 
 
 def test_the_other_one(home):

@@ -105,7 +105,7 @@ def test_a_network_is_not_asked_about_the_family(home):
         return home._ask_in_view(sentence, "ann", None, None, None, True, Sight(None, "photo", ROOM))
 
     assert outcome("is it raining").look.wanted == "guess"
-    for sentence in ["does Bob have my cup", "is the one in the red hat Bob", "what is the dog called"]:
+    for sentence in ["does Bob like my cup", "is the one in the red hat Bob", "what is the dog called"]:
         assert outcome(sentence).reply.say == "I can't tell.", sentence
 
 
@@ -151,6 +151,10 @@ def test_this_is_mine_teaches_looks_and_owner_and_undo_takes_both_back(home):
 def test_ways_of_showing(home, sentence, said, command):
     assert ask(home, sentence, NEW_BAG).say == f"Noted: {said}."
     assert home.ask(command, speaker="ann").goals[0].item == said.split()[0]
+
+
+def test_a_new_word_is_no_typo_of_a_kind(home):
+    assert ask(home, "this is my mat", scene(["ann"], thing("item", by=0))).say == "Noted: mat-1 is yours."
 
 
 def test_it_asks_who_and_which_and_goes_on_in_the_next_program(home, tmp_path):

@@ -1,5 +1,6 @@
 """Answers to questions."""
 
+from dataclasses import replace
 from typing import get_args
 
 from whose.ontology.categories import ROOT
@@ -12,6 +13,9 @@ from whose.query.referring.candidates import Candidate
 from whose.query.saying import guessing, wording
 from whose.query.saying.clock import time_meant
 from whose.query.turn import Turn
+from whose.store.record.directory import Entity
+
+_WEEKS_RECALLED = 4
 
 
 def answer(turn: Turn, question: Question) -> Reply:
@@ -21,6 +25,7 @@ def answer(turn: Turn, question: Question) -> Reply:
         return _contents(turn, question.thing)
     if _is_about_a_person(turn, question):
         return foreseeing.about_a_person(turn, question)
+    user = question.user and people.person(turn, question.user)  # First, as "his pills" are then his.
     found = things.meant(turn, question.thing)
     replies = []
     for item in found.items:
@@ -36,6 +41,8 @@ def answer(turn: Turn, question: Question) -> Reply:
             replies.append(_last_sight(turn, called, alone))
         elif question.about == "place":
             replies.append(_whereabouts(turn, item, called, question.circumstances))
+        elif user and item.holder not in (None, user.name):
+            replies.append(_earlier_use(turn, item, called, user))
         else:
             replies.append(_last_use(turn, item, called))
     status: Status = "answer" if any(each.status == "answer" for each in replies) else "unknown"
@@ -54,8 +61,8 @@ def _is_about_a_person(turn: Turn, question: Question) -> bool:
 def _ownership(turn: Turn, item: Candidate, question: Question) -> Reply:
     if not item.weight:
         unseen = f"I haven't seen anyone with {item.name} yet."
-        return Reply("unknown", f"I don't know whose {item.name} is." if item.holder else unseen)
-    is_so = f"{item.name} is {turn.whose(item.owners)}"
+        return Reply("unknown", f"I don't know whose {wording.with_is(item.name)}." if item.holder else unseen)
+    is_so = f"{wording.with_is(item.name)} {turn.whose(item.owners)}"
     if question.about == "whether" and item.sure:
         asked = {owner.name for owner in people.owners(turn, question.owners)}
         is_so = f"{'Yes' if (asked <= set(item.owners) if asked else item.shared) else 'No'}, {is_so}"
@@ -125,6 +132,15 @@ def _last_use(turn: Turn, item: Candidate, called: str) -> Reply:
     turn.talk.person = turn.home.store.directory.id_for("person", item.holder)
     when = _at(item.seen_at, turn.now)
     return Reply("answer", f"I last saw {called} with {turn.called(item.holder)} {when}.", answer=[item.holder])
+
+
+def _earlier_use(turn: Turn, item: Candidate, called: str, user: Entity) -> Reply:
+    """By somebody who was not the last to have it."""
+    latest, who = _last_use(turn, item, called), turn.called(user.name)
+    uses = turn.home.store.record.uses.newest(item.id, _WEEKS_RECALLED, turn.now)
+    if not (ends := [use.end for use in uses if use.person == user.id]):
+        return replace(latest, say=f"I haven't seen {who} with {called} lately. {latest.say}")
+    return replace(latest, say=f"I saw {who} with {called} {_at(max(ends), turn.now)}. {latest.say}")
 
 
 def _last_sight(turn: Turn, called: str, time: Milliseconds) -> Reply:

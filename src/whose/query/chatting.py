@@ -26,10 +26,13 @@ _PLEASANTRIES: dict[Topic, str] = {
     "no idea": "Then I won't guess.",
 }
 _CANNOT_DO = "|".join([*OTHER_VERBS, "make", "cook", "call", "answer", "play", "sing", "hide", "remind", "tell me a"])
+_A_LOAN = "A loan changes no owner, so I've noted nothing."
 _ADVICE = {
     rf"^(robot |, |(can|could|would|will) you )*({_CANNOT_DO}) ": "I can't do that. I fetch, find and put away things.",
     r"^(hi |hello |, )*(my name is |i am (?-i:[A-Z]))": "I don't know that name. I know only people whom I have seen.",
-    r"\b(lent|loaned|borrowed)\b": "A loan changes no owner, so I've noted nothing.",
+    r"\b(lent|loaned|borrowed)\b": _A_LOAN,
+    r"^(?!i |we )\S+ (has|has got|'s got|is using|took|has taken) (my|our|\S+ 's) ": _A_LOAN,
+    r"\b(gave|given)\b": "I've noted nothing. If a thing has changed hands for good, tell me whose it is now.",
     r"\b(bought|got a new)\b": "I'll learn a new thing as I see it used. Or show it to me, and say whose it is.",
     r"\b(is|are) the same\b": "I can't join two things by word. That takes the page, or the command `whose merge`.",
     r"\b(threw|thrown)\b.* (away|out)\b|\b(binned|sold)\b": "To erase a thing, use the page or `whose forget`.",

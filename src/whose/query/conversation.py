@@ -91,6 +91,8 @@ class Conversation:
     """The one unknown thing that the last sentence was about."""
     said: str = ""
     """The last reply."""
+    has_lost_track: bool = False
+    """Whether a sentence since the request was not understood. `And my hat` may go on from that one."""
 
     def pass_to(self, speaker: str) -> None:
         """Somebody else may stop what was asked for, but may not answer for the asker or take their words back."""

@@ -24,7 +24,11 @@ from whose.store.record import telling
 from whose.store.record.directory import Entity
 
 _MAY_NOT_LEARN = "That would change what I know or what I watch, so it must be said to me directly."
-_ABOUT_AN_ACT = re.compile(r"\b(stop|halt|wait|do ?n.?t)\b", re.IGNORECASE)
+_ABOUT_AN_ACT = re.compile(
+    r"\b(stop|halt|wait|do ?n.?t)\b"
+    r"|^(?!no\b|never|undo).*\b(enough|not now|not yet|(found|got|get) (it|them)(?! wrong))\b",
+    re.IGNORECASE,
+)
 _BLIND = Sight()
 _WEIGHTIEST: tuple[Status, ...] = ("goal", "clarify", "answer", "unknown", "noted")
 
@@ -65,14 +69,15 @@ def _reply_to(
     if utterance and utterance.speaker and not utterance.clauses:
         return _to_an_introduction(turn, utterance.speaker)
     if utterance and utterance.small_talk:
-        talk.asked, talk.noted = None if utterance.small_talk == "no idea" else asked, []
+        talk.asked = None if utterance.small_talk == "no idea" else asked
+        talk.noted = talk.noted if utterance.small_talk == "again" else []
         return chatting.reply(turn, utterance.small_talk)
-    if not asked and (not utterance or utterance.signals == {"retraction"}):
+    if not asked and (not utterance or not utterance.clauses or utterance.signals == {"retraction"}):
         utterance = _follow_up(turn) or utterance
     signals = utterance.signals if utterance else set()
     has_nothing_to_retract = signals == {"retraction"} and not (talk.goals or talk.noted)
     if not utterance or utterance.clauses == (Signal("yes"),) or has_nothing_to_retract:
-        talk.asked = asked
+        talk.asked, talk.has_lost_track = asked, True
         is_of_the_view = not utterance and sight.source and may_be_about_a_picture(Cursor(sentence))
         return CANNOT_TELL if is_of_the_view else chatting.not_understood(sentence)
 
@@ -156,9 +161,10 @@ def _to_an_introduction(turn: Turn, name: str) -> Reply:
 
 def _follow_up(turn: Turn) -> Utterance | None:
     """If the sentence is short for another, the turn goes on with that."""
-    lexicon = turn.home.lexicon
-    last = lexicon.parse(turn.talk.request.sentence) if turn.talk.request else None
-    sentence = follow_ups.in_full(Cursor(turn.request.sentence, lexicon.names), last) if last else None
+    lexicon, said, talk = turn.home.lexicon, turn.request.sentence, turn.talk
+    last = lexicon.parse(talk.request.sentence) if talk.request else None
+    sentence = follow_ups.in_full(Cursor(said, lexicon.names), last) if last and not talk.has_lost_track else None
+    sentence = sentence or follow_ups.as_a_request(said, lexicon.names, last)
     utterance = lexicon.parse(sentence) if sentence else None
     if not (sentence and utterance) or "retraction" in utterance.signals:
         return None
@@ -205,7 +211,7 @@ def _read(turn: Turn, utterance: Utterance) -> Reply:
     """All of it is carried out, or none."""
     talk, statements = turn.talk, turn.home.store.statements
     known = len(statements.entries)
-    talk.request, turn.request.items_before = turn.request, talk.items
+    talk.request, turn.request.items_before, talk.has_lost_track = turn.request, talk.items, False
     try:
         _check_addressee(turn, utterance.addressee)
         parts = [_respond(turn, clause) for clause in utterance.clauses if not isinstance(clause, Signal | Remark)]

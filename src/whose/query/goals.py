@@ -96,7 +96,7 @@ def _lies_at(turn: Turn, phrase: Phrase, where: Phrase) -> bool:
     place = people.place_among(turn, (where,))
     if place is None:
         return False
-    sort = candidates.sort_of(turn.home, phrase)
+    sort = candidates.sort_of(turn.home, phrase, guessing=True)
     owner = people.person(turn, phrase.owners[0]).name if len(phrase.owners) == 1 and phrase.owners != (US,) else None
     return any(item.place == place.name for item in candidates.find(turn, sort, owner))
 
@@ -111,7 +111,7 @@ def _check_the_rules(turn: Turn, item: Candidate, destination: Entity | None) ->
 def _check_medicine(turn: Turn, item: Candidate, taker: Entity | None) -> None:
     if features.is_medicine(turn, item) and not (item.sure and taker and taker.name in item.owners):
         whose = turn.whose(item.owners) if item.sure else "not surely anybody's"
-        turn.confirm(item.id, f"{item.name} is medicine, and it is {whose}. Is that the one?")
+        turn.confirm(item.id, f"{wording.with_is(item.name)} medicine, and it is {whose}. Is that the one?")
 
 
 def _spoken(turn: Turn, entity: Entity) -> str:

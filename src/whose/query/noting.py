@@ -75,7 +75,7 @@ def _check_title(turn: Turn, claim: meaning.Claim, items: list[Candidate], whose
     """`It's my turn` and `the tablet is Bob's fault` have the form of `it's my blankie`."""
     assert claim.called
     words, noun = teaching.words_in(turn, claim.called, items[0].words)
-    is_plain = (claim.thing.is_bare and claim.thing.noun not in PRONOUNS) or "call" in turn.request.sentence.lower()
+    is_plain = (claim.thing.is_bare and claim.thing.noun not in PRONOUNS) or claim.is_a_title
     if claim.called.noun and words and not (noun or is_plain):
         title = " ".join(words)
         turn.confirm(title, f"Do you mean that {_are(items)} {whose}, and that {title} is a word for it?")
@@ -94,13 +94,13 @@ def _claimed(
         )
         is_news = not (is_as_known and item.sure)
         if is_news and claim.giver and people.person(turn, claim.giver).name not in item.owners:
-            turn.fail("refused", f"{item.name} is still {turn.whose(item.owners)}: only an owner can give it away.")
+            turn.fail("refused", f"{_are([item])} still {turn.whose(item.owners)}: only an owner can give it away.")
         if not is_news or may_give_away(turn, item):
             turn.writes.append(partial(turn.home.claim, item.id, ids, claim.holds, turn.now))
         elif claim.giver or not claim.holds:
             turn.fail(
                 "refused",
-                f"I was told that {item.name} is {turn.whose(item.owners)}, and only an owner can change that.",
+                f"I was told that {_are([item])} {turn.whose(item.owners)}, and only an owner can change that.",
             )
         else:
             _tell(turn, Plea(item.id, ids, _known(turn, turn.me).id))
@@ -112,7 +112,7 @@ def _claimed(
     whom = wording.listing([turn.called(name) for name in keepers], "or") if keepers else "the family"
     return Reply(
         "clarify",
-        f"I was told that {waiting[0].name} is {turn.whose(keepers)}. Can {whom} confirm that {said}?",
+        f"I was told that {_are(waiting[:1])} {turn.whose(keepers)}. Can {whom} confirm that {said}?",
         options=keepers,
     )
 
@@ -208,7 +208,7 @@ def _location(turn: Turn, location: meaning.Location) -> str:
 
 def _new_place(turn: Turn, phrase: Phrase) -> Entity:
     """`On silent` and `in the way` have the form of `in the car`."""
-    is_a_room = phrase.noun in ROOMS or "room" in phrase.noun
+    is_a_room = phrase.noun in ROOMS
     if phrase.owners or not phrase.noun or not (phrase.article or is_a_room):
         turn.fail("unknown", "I don't know where that is. Name a room.")
     name = tidy_name(phrase.said, "place")
@@ -260,7 +260,7 @@ def _mistake(turn: Turn, mistake: meaning.Mistake) -> str:
 
 
 def _are(items: Sequence[Candidate]) -> str:
-    return f"{features.named(items)} {'are' if len(items) > 1 else 'is'}"
+    return f"{features.named(items)} are" if len(items) > 1 else wording.with_is(items[0].name)
 
 
 def _known(turn: Turn, person: Entity) -> Entity:

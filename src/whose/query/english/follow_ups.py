@@ -1,8 +1,21 @@
-"""`And my hat too`, `no, my phone`: the last sentence once more, of another thing."""
+"""Sentences with no verb: `and my hat too`, `no, my phone`, `my cup, please`."""
+
+import re
 
 from whose.query.english import adjuncts, words
-from whose.query.english.meaning import Circumstances, Clause, Phrase, Question, Remark, Signal, Step, Utterance
-from whose.query.english.tokens import Cursor
+from whose.query.english.meaning import (
+    ALL,
+    ME,
+    Circumstances,
+    Clause,
+    Phrase,
+    Question,
+    Remark,
+    Signal,
+    Step,
+    Utterance,
+)
+from whose.query.english.tokens import Cursor, Names
 
 _INSTEAD = "[no|nope|sorry|oops|oh] [,|.] i_meant|i_mean", "no|nope [,|.]"
 _AS_WELL = "[oh] [,] and|and_also|also"
@@ -27,6 +40,24 @@ def in_full(cursor: Cursor, last: Utterance) -> str | None:
         return None
     sentence = _of_another(clauses[0], " ".join(token.word for token in said))
     return sentence and f"{'no, ' * corrects}{sentence}"
+
+
+def as_a_request(sentence: str, names: Names, last: Utterance | None) -> str | None:
+    """After `take a cup to Bob`, `the red cup, please` is not for the speaker."""
+    if not re.search(r"\b(please|pls|plz)\b", sentence, re.IGNORECASE):
+        return None
+    cursor = Cursor(sentence, names)
+    cursor.take("[robot] [,]")
+    start, thing = cursor.at, adjuncts.thing(cursor)
+    said = cursor.tokens[start : cursor.at]
+    cursor.take("[,] [robot] [.|?]")
+    if cursor.word or not thing or (last and any(step.to != ME for step in last.steps)):
+        return None
+    is_no_thing = thing.noun in ("", *words.PRONOUNS, *words.KIN) or "place" in said[-1].kinds
+    may_begin_with_a_verb = thing.is_bare and len(said) > 1  # Wash cup, please.
+    if is_no_thing or may_begin_with_a_verb or thing.pointed or thing.places or thing.number == ALL:
+        return None
+    return f"bring me {' '.join(token.word for token in said)}"
 
 
 def _is_a_thing(phrase: Phrase, kinds: set[str]) -> bool:

@@ -107,7 +107,7 @@ class Circumstances(NamedTuple):
     """These three are the words for an activity."""
 
 
-AboutThings = Literal["owner", "whether", "belongings", "contents", "place", "holder", "time", "reason", "all"]
+AboutThings = Literal["owner", "whether", "belongings", "contents", "place", "holder", "use", "time", "reason", "all"]
 AboutRoutines = Literal["doing", "needs", "start", "length"]
 
 
@@ -117,6 +117,8 @@ class Question(NamedTuple):
     owners: tuple[Phrase, ...] = ()
     """For `whether`: is it theirs? With none: is it shared?"""
     circumstances: Circumstances = Circumstances()
+    user: Phrase | None = None
+    """For `use`: when did they last have it?"""
 
 
 class Claim(NamedTuple):
@@ -130,6 +132,8 @@ class Claim(NamedTuple):
     """The whole of `my gym bag`, which may say more than whose the thing is."""
     is_shown: bool = False
     """`Here is my bag` is only ever of a thing in view."""
+    is_a_title: bool = False
+    """`I call it my brick` is no figure of speech."""
 
 
 class Location(NamedTuple):

@@ -31,6 +31,7 @@ PRONOUNS |= {"it": IT, "this": IT, "that": IT, "them": THEM, "they": THEM, "thes
 _POINTING: dict[str, Any] = {"this": "this", "these": "this", "that": "that", "those": "that"}
 _ANY = ("a", "an", "any", "some", "another", "either")
 _SHARED = ("shared", "communal", "common")
+_AFTER_A_NOUN = ("back", "robot", "upright", "first", "shared", "last", "earlier", "own", "still", "got", "yet")
 _MODALS = "will|may|can"
 _NOUNS_IN_LY = frozenset(
     {"family", "jelly", "belly", "brolly", "dolly", "lolly", "lily", "butterfly", "supply", "woolly"}
@@ -161,10 +162,7 @@ def _determiner(cursor: Cursor) -> Phrase | None:
     if word in _POSSESSED and not _is_content(cursor, 1):
         return Phrase(owners=(_POSSESSED[cursor.next()],), number=count)
     if word in _POSSESSORS:
-        following = cursor.tokens[cursor.at + 1]
-        is_a_name = "item" in following.kinds and (following.is_capitalised or following.word[-1].isdigit())
-        is_pronoun = word == "her" and is_a_name  # Give her cup-1, but bring Mia her school bag.
-        fits = _is_content(cursor, 1) and not is_pronoun
+        fits = _is_content(cursor, 1) and not (word == "her" and _is_given_a_named_thing(cursor))
         return Phrase(owners=(_POSSESSORS[cursor.next()],), number=count) if fits else None
     if word in _POINTING and ("person" in cursor.tokens[cursor.at + 1].kinds or cursor.peek() in words.KIN):
         return None  # Is this Bob's cup?
@@ -176,6 +174,15 @@ def _determiner(cursor: Cursor) -> Phrase | None:
         article: Any = "a" if word in _ANY else "the"
         return Phrase(article=article, number=count, qualities=qualities, pointed=_POINTING.get(word, ""))
     return None if count and cursor.word in PRONOUNS else Phrase(number=count)
+
+
+def _is_given_a_named_thing(cursor: Cursor) -> bool:
+    """Of the `her` in `give her cup-1` and `bring her bruno`, but not in `bring Mia her school bag`."""
+    following = cursor.tokens[cursor.at + 1]
+    if "item" not in following.kinds:
+        return False
+    lacks_a_recipient = cursor.peek(-1) in ("bring", "give", "hand", "pass") and "to" not in cursor.words
+    return following.is_capitalised or following.word[-1].isdigit() or (lacks_a_recipient and " " not in following.word)
 
 
 def _run(cursor: Cursor, is_bare: bool) -> list[str]:
@@ -201,7 +208,7 @@ def _is_content(cursor: Cursor, ahead: int = 0) -> bool:
 def _ends_the_noun(cursor: Cursor) -> bool:
     """Whether this word, though it could be part of a noun, begins something else here."""
     word, at = cursor.word, cursor.at
-    if word in words.ONLY_VERBS or word in ("back", "robot", "upright", "first", "shared", "last", "earlier", "own"):
+    if word in words.ONLY_VERBS or word in _AFTER_A_NOUN:
         return True
     if word in words.VERBS and cursor.peek() != "on" and starts_a_command(cursor):
         return True

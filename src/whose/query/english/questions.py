@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from whose.ontology.categories import ROOT
-from whose.query.english.meaning import IT, Phrase, Question
+from whose.query.english.meaning import IT, YOU, Phrase, Question
 from whose.query.english.routines import ROUTINES
 from whose.query.english.templates import Template
 from whose.query.english.words import KIN
@@ -15,7 +15,15 @@ LEAD_IN = (
 )
 
 _BE = "is|are|was|were"
-_HAD = "[last] had|has|used|took|moved|held|wore|touched|has_got|is_got|was_using|is_using|was_holding|borrowed [last]"
+_HAD = (
+    "[last] had|has|used|took|moved|held|wore|touched|left|has_got|is_got|was_using|is_using|was_holding|borrowed"
+    "|has_been_using|is_been_using|has_taken|is_taken|has_had|is_had [last]"
+)
+_USED = (
+    "[last|still|ever] have|had|got|use|used|using|been_using|take|taken|borrow|borrowed|move|moved|touch|touched"
+    "|wear|worn|been_wearing"
+)
+_OF_LATE = "[last|today|yet|lately|recently|this_morning]"
 _LEFT = "[last] leave|left|put|see|seen|saw|have|had|use|used"
 
 
@@ -46,6 +54,11 @@ def _if_any(owners: tuple[Phrase, ...], kind: Phrase) -> Question | None:
     return _things_of(owners, kind) if kind.article == "a" else None
 
 
+def _use(user: Phrase, thing: Phrase) -> Question | None:
+    """Has Bob been using my cup?"""
+    return None if user == YOU or thing.article == "a" else Question("use", thing, user=user)
+
+
 def _in_general(thing: Phrase) -> Question | None:
     """What are my things?"""
     return Question("belongings", thing) if thing.owners else None
@@ -61,12 +74,16 @@ QUESTIONS: list[Template] = [
     (f"whose <thing> {_BE}", _about("owner")),
     ("who owns|is_the_owner_of <thing>", _about("owner")),
     ("who|whom|to_whom [does|do] <thing> belong|belongs [to]", _about("owner")),
-    (f"who {_HAD} <thing> [last|most_recently]", _about("holder")),
+    (f"who {_HAD} <thing> [last|most_recently|here]", _about("holder")),
+    (f"did|has|is anyone|anybody|someone|somebody {_USED} <thing> {_OF_LATE}", _about("holder")),
+    (f"[when] do|does|did|has|have|is|was <someone> {_USED} <thing> {_OF_LATE}", _use),
     ("who was [the] last [person|one] to use|have|hold|touch|wear|take <thing>", _about("holder")),
     (f"where {_BE} <thing> [at_the_moment|at|gone|last_seen|today|by_now]", _about("place")),
-    (f"where <thing> {_BE}|went|has_gone|have_gone|might_be", _about("place")),
+    (f"where <thing> {_BE}|went|is_gone|has_gone|have_gone|might_be", _about("place")),
     ("where did|has|have <thing> go|gone|got_to|get_to", _about("place")),
     (f"where [did|have|has] <noun> {_LEFT} <thing> [last]", _about("place")),
+    ("did|have i|we leave|left <thing>", lambda thing: Question("place", thing._replace(places=()))),
+    ("any sign of <thing>", _about("place")),
     ("where can|could|do|will i|we find <thing>", _about("place")),
     ("what|which room is|are <thing> in", _about("place")),
     ("have_you|has_anyone|has_anybody|did_you|anyone|anybody seen|see <thing> [anywhere]", _about("place")),
@@ -91,6 +108,7 @@ QUESTIONS: list[Template] = [
     ("[can_you|could_you] tell_me_about|what_do_you_know_about <thing>", _about("all")),
     ("what [do|does] <people> own|owns|have|has|share", _things_of),
     ("what|which <noun> [do|does] <people> own|owns|have|has|share", lambda kind, who: _things_of(who, kind)),
+    ("what has|have|is <someone> got", lambda who: _things_of((who,))),
     ("what belongs|belong to <people>", _things_of),
     ("what|which <noun> belongs|belong to <people>", lambda kind, who: _things_of(who, kind)),
     (f"what|which {_BE} shared", lambda: _things_of(())),
@@ -108,5 +126,6 @@ QUESTIONS: list[Template] = [
     (f"{_BE} <thing> <owners> or <owners>", lambda thing, *_: Question("owner", thing)),
     (f"if|whether <thing> {_BE} <owners>", _whether),
     (f"{_BE} <thing>", lambda thing: Question("place", thing._replace(places=())) if thing.places else None),
+    (f"{_BE} <noun> still in|on|at <noun>", lambda thing, _: Question("place", thing)),
     ("<noun> is|are|has_gone|have_gone missing|gone|lost", _about("place")),
 ]

@@ -58,6 +58,10 @@ def _counted_with(relation: Any) -> Callable[..., Looking]:
     return lambda thing, person: Looking("count", thing, person, relation)
 
 
+def _counted_of(thing: Phrase, owners: tuple[Phrase, ...]) -> Looking:
+    return Looking("count", thing._replace(owners=owners))
+
+
 def _is_carried(relation: Any) -> Callable[..., Looking]:
     return lambda person, thing: Looking("presence", _in_view(thing), person, relation)
 
@@ -141,8 +145,8 @@ SIGHTS: list[Template] = [
     (f"what does|do|has|have <noun> have|got|hold {_IN_HAND}", _carried("holds")),
     ("what does|do|has|have <noun> have|got on", _carried("wears")),
     (f"what {_BE} [that|this] in <noun>", _in_the_hand),
-    ("how many <noun> do|does <people> own", lambda thing, owners: Looking("count", thing._replace(owners=owners))),
-    ("how many <noun> do|does <people> have", lambda thing, owners: Looking("count", thing._replace(owners=owners))),
+    ("how many <noun> do|does <people> have|own", _counted_of),
+    ("how many <noun> has|have <someone> got", lambda thing, who: _counted_of(thing, (who,))),
     (f"how many <thing> [{_BE}|{_YOU_SEE}|can_you_count] [there] [{_HERE}]", _of_thing("count")),
     (f"how many <noun> {_BE}|{_YOU_SEE} [there] in|on|at|by|near <thing>", _of_thing("count")),
     (f"[can_you|could_you] count <thing> [{_YOU_SEE}] [{_HERE}]", _of_thing("count")),

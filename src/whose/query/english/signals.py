@@ -22,7 +22,9 @@ _BEFORE_A_CALL = "help|need|needs|get|call|for|somebody|someone|robot|you|some|f
 _RETRACTIONS = (
     "no|nope|do_not|wait|cancel|never_mind|forget_it|hold_on|hang_on|wrong|not_that|i_changed_my_mind"
     "|i_have_changed_my_mind|that_is_the_wrong|that_is_wrong|i_did_not_mean|i_meant|undo_that|undo_it"
+    "|that_is_enough|that_is_not_it|not_now|not_yet"
 )
+_NO_NEED = "found|i_found|i_have_found|i_have_got|i_will_get it|them"
 _OTHER = "[i_meant|i_mean|i_want|take|bring|bring_me|get] the other [one]"
 
 SIGNALS: list[Template] = [
@@ -51,8 +53,8 @@ def last_resort(cursor: Cursor) -> Signal | None:
     """What a sentence that was not understood still says."""
     if _anywhere(cursor, _is_a_stop):
         return Signal("stop")
-    cursor.take("[robot|oh|oops|sorry] [,]")
-    return Signal("retraction") if cursor.sees(_RETRACTIONS) else None
+    cursor.take("[robot|oh|oops|sorry|it_is_ok|it_is_okay|it_is_all_right] [,]")
+    return Signal("retraction") if cursor.sees(_RETRACTIONS) or cursor.sees(_NO_NEED) else None
 
 
 def _anywhere(cursor: Cursor, begins_here: Callable[[Cursor], bool]) -> bool:

@@ -93,11 +93,15 @@ def _shown(what: Phrase) -> Claim | None:
 def _titled(thing: Phrase, what: Phrase) -> Clause | None:
     """I call this my gym bag."""
     is_a_thing = thing.pointed or thing.owners or any(map(str.isdigit, thing.noun))
-    return (_possessed(thing, what) or _described(thing, what)) if is_a_thing and thing.noun not in words.KIN else None
+    if not is_a_thing or thing.noun in words.KIN:
+        return None
+    claim = _possessed(thing, what)
+    return claim._replace(is_a_title=True) if claim else _described(thing, what)
 
 
-def _given(giver: Phrase, thing: Phrase, to: Phrase) -> Claim:
-    return Claim(thing, (to,), giver=giver)
+def _given(giver: Phrase, thing: Phrase, to: Phrase) -> Claim | None:
+    """`I gave Mia a phone` is hardly of the giver's own."""
+    return None if thing.article == "a" else Claim(thing, (to,), giver=giver)
 
 
 def _rule(allows: bool, *phrases: Phrase) -> Rule | None:
@@ -119,6 +123,7 @@ STATEMENTS: list[Template] = [
     (f"{_OTHERS} {_MAY} [now] {_MOVE} <thing>", _permit),
     ("lift|remove|cancel|drop|forget the|my rule|ban on|about|for <thing>", _permit),
     (f"<noun> may_not|can_not|must_not|should_not|is_not_allowed_to {_MOVE} <thing>", _ban),
+    ("<noun> is_not_allowed <thing>", _ban),
     (f"<noun> {_MAY} [now] {_MOVE} <thing>", _permit),
     ("that|it was not <noun>", lambda person: Mistake(person) if person.is_bare else None),
     (

@@ -21,6 +21,7 @@ _WORD = re.compile(
     | {_LETTER}+ (?: (?:'(?!{_CLITIC})|[.:]) (?=\w) {_LETTER}+ )*  # O'Brien, 7:30""",
     re.IGNORECASE | re.VERBOSE,
 )
+_OATH = re.compile(r"\b(where|who|what|why) (?:on earth|the hell|the heck|in the world)\b", re.IGNORECASE)
 _MARKS = str.maketrans(
     dict.fromkeys("\u2019\u2018\u02bc`\u00b4", "'")
     | dict.fromkeys("\u201c\u201d", " ")
@@ -75,7 +76,7 @@ class Token(NamedTuple):
 
 
 def _tokens_of(sentence: str, names: Names) -> list[Token]:
-    written = _WORD.findall(unicodedata.normalize("NFKC", visible(sentence).translate(_MARKS)))
+    written = _WORD.findall(_OATH.sub(r"\1", unicodedata.normalize("NFKC", visible(sentence).translate(_MARKS))))
     # Capitals tell nothing if every word has one.
     has_case = any(word.islower() for word in written)
     plain = [Token(word.casefold(), has_case and word[0].isupper()) for word in written]
@@ -124,6 +125,8 @@ def _spelt_out(tokens: list[Token], names: Names) -> Iterator[Token]:
             word = "whose" * (word == "whos")
         elif word == "'s" and (before in (*_BEFORE_IS, "let") or following in _AFTER_IS):
             word = "us" if before == "let" else "is"
+        elif word == "'s" and _is_short_for_is(tokens, at, following):
+            word = "is"
         elif not token.kinds:
             word = _IN_FULL.get(word) or (following in DETERMINERS | PRONOUNS and _slips_of_verbs().get(word)) or word
             if word.endswith("s") and following not in ("'s", "'") and _is_somebody(word[:-1], names):
@@ -131,6 +134,12 @@ def _spelt_out(tokens: list[Token], names: Names) -> Iterator[Token]:
                 word = "'s"
         yield from [token] if word == token.word else map(Token, word.split())
         before = word
+
+
+def _is_short_for_is(tokens: list[Token], at: int, following: str) -> bool:
+    """`My phone's in the study` and `where my book's gone`, but not `put my sister's in the study`."""
+    follows_a_thing = at > 1 and tokens[at - 2].word in DETERMINERS
+    return follows_a_thing and (following == "gone" or (at == 2 and following in ("in", "on", "at")))
 
 
 def _is_somebody(word: str, names: Names) -> bool:

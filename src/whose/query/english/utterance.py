@@ -10,6 +10,7 @@ from whose.query.english.meaning import (
     IT,
     ME,
     THEM,
+    US,
     Claim,
     Clause,
     Description,
@@ -93,12 +94,23 @@ def _utterance(cursor: Cursor) -> Utterance | None:
         clauses = [
             Remark(each.called) if isinstance(each, Description) and _is_vague(each) else each for each in clauses
         ]
-    # After "I'm leaving at five", "then" is not now, unless it joins two steps.
-    kinds = [type(clause) for clause in clauses]
-    if "then" in cursor.words and Remark in kinds and kinds.count(Step) == 1:
-        return None
+        if _depend_on_each_other(clauses, cursor.words):
+            return None
     resolved = with_pronouns_resolved(_what_stands(clauses))
     return Utterance(tuple(resolved), addressee) if resolved else None
+
+
+def _depend_on_each_other(clauses: list[Clause], said: list[str]) -> bool:
+    """So that one of them, carried out as it stands, may be wrong."""
+    kinds = [type(clause) for clause in clauses]
+    # After "I'm leaving at five", "then" is not now, unless it joins two steps.
+    is_put_off = "then" in said and Remark in kinds and kinds.count(Step) == 1
+    # I gave my keys to Ann, she's taking the car.
+    is_a_loan = Remark in kinds and any(isinstance(each, Claim) and each.giver for each in clauses)
+    # If the tablet is Mia's, bring it to her.
+    asks_whether = any(isinstance(each, Question) and each.about == "whether" for each in clauses)
+    is_conditional = asks_whether and set(kinds) != {Question} and ("if" in said or "then" in said)
+    return is_put_off or is_a_loan or is_conditional
 
 
 def _is_vague(told: Description) -> bool:
@@ -192,13 +204,13 @@ def _remark(cursor: Cursor, before: list[Clause]) -> Clause | None:
     start = cursor.at
     for pattern, alone in ((_WANTS, Step("bring", to=ME)), (_MISSES, None)):
         thing = adjuncts.thing(cursor) if cursor.take(pattern) else None
-        if thing and cursor.take("[back|anywhere]") and _ends(cursor) and thing.noun not in ("you", "help"):
+        if thing and cursor.take("[back|anywhere|again]") and _ends(cursor) and thing.noun not in ("you", "help"):
             if any(isinstance(each, Step) for each in before) and thing.article != "a" and thing.noun not in _ITS:
                 return None  # Bring me a cup, I want the red one.
             if any(each not in ("", ".", ",", "thanks", "now") for each in cursor.words[cursor.at :]) or before:
                 return Remark(thing)
-            if thing.article == "a" and thing.noun in words.NOT_THINGS:
-                return None
+            if thing.article == "a" and (thing.noun in words.NOT_THINGS or "love" in cursor.words):
+                return None  # I need a rest. I'd love a watch.
             return alone._replace(things=(thing,)) if alone else Question("place", thing._replace(places=()))
         cursor.at = start
 
@@ -226,7 +238,12 @@ def _remark(cursor: Cursor, before: list[Clause]) -> Clause | None:
 def _topic(cursor: Cursor) -> Phrase | None:
     """The start of `my glasses, can you bring them?` or `Ann wants her phone, so take it to her`."""
     subject = adjuncts.thing(cursor)
-    if subject and subject.is_bare and cursor.take("wants|needs|would_like|is_looking_for|asked_for"):
+    if (
+        subject
+        and subject.is_bare
+        and subject not in (ME, US)
+        and cursor.take("wants|needs|would_like|is_looking_for|asked_for")
+    ):
         thing = adjuncts.thing(cursor)
         owners = (subject,) if thing and thing.owners in ((HIM,), (HER,)) else thing and thing.owners
         return thing._replace(owners=owners or ()) if thing and _ends(cursor) else None

@@ -17,9 +17,10 @@ VERBS = _classed(
     give="give hand pass deliver",
     carry="carry move transfer transport return shift relocate",
     put="put place set lay drop leave store stow stash throw toss discard hang stand insert load "
-    "position deposit stick throw_out",
+    "position deposit stick pop throw_out",
     go="go walk drive head run come proceed navigate travel roll hurry enter reach approach visit stop_by",
-    find="find locate seek search look look_for search_for hunt_for hunt_down track_down look_around_for",
+    find="find locate seek search look look_for search_for hunt_for hunt_down track_down look_around_for "
+    "have_a_look_for take_a_look_for",
     follow="follow accompany chase go_after come_after go_with come_with come_along_with walk_with walk_behind "
     "go_behind_me stay_behind stay_with keep_up_with run_after",
 )
@@ -59,7 +60,10 @@ PARTS = _listed(
     "part base rim"
 )
 MEASURES = _listed("pair set piece bunch couple")
-ROOMS = _listed("kitchen hall hallway study studio office garden garage lounge corridor cellar attic basement toilet")
+ROOMS = _listed(
+    "kitchen hall hallway study studio office garden garage lounge corridor cellar attic basement toilet "
+    "bedroom bathroom playroom living_room sitting_room dining_room utility_room laundry_room guest_room"
+)
 SAME_ROOMS = [
     _listed(words)
     for words in (

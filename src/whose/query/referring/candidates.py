@@ -71,13 +71,14 @@ class Sort(NamedTuple):
     qualities: tuple[str, ...] = ()
     """The words that were no part of the name."""
     is_plural: bool = False
-    is_mistyped: bool = False
+    is_a_guess: bool = False
 
 
-def sort_of(home: Home, phrase: Phrase, *, teaching: bool = False) -> Sort:
+def sort_of(home: Home, phrase: Phrase, *, teaching: bool = False, guessing: bool = False) -> Sort:
     """The longest run of its last words that names something. `Light bulb` may be a kind, and `gym bag` a bag.
 
-    `Coffee mug` is any mug, until somebody is `teaching` that word.
+    `Coffee mug` is any mug, until somebody is `teaching` that word. Only with `guessing` may a mat be a hat, or a stick
+    a walking stick: that is for callers who will ask.
     """
     words = [*phrase.qualities, *phrase.noun.split()]
     for start in range(len(words) if "of" not in words else len(phrase.qualities) + 1):
@@ -90,7 +91,10 @@ def sort_of(home: Home, phrase: Phrase, *, teaching: bool = False) -> Sort:
             return Sort(kinds, None, noun, rest, _is_plural(noun, kinds))
     if words and home.concepts.knows(words[-1]):  # A pet name: my blankie.
         return Sort((home.vocabulary.category(ROOT),), None, "", tuple(words))
-    return _respelt(home, phrase) or Sort((home.vocabulary.category(phrase.noun),), None, phrase.noun, phrase.qualities)
+    near = _respelt(home, phrase)
+    if near and (guessing or not near.is_a_guess):
+        return near
+    return Sort((home.vocabulary.category(phrase.noun),), None, phrase.noun, phrase.qualities)
 
 
 def find(turn: Turn, sort: Sort, claimant: str | None = None) -> list[Candidate]:
@@ -153,16 +157,14 @@ def _is_plural(noun: str, kinds: tuple[Category, ...]) -> bool:
 
 
 def _respelt(home: Home, phrase: Phrase) -> Sort | None:
-    """The one kind in the home that a typo, or a lost accent or space, can have meant."""
+    """The one kind in the home that a typo, a lost accent or space, or the last word of its name can have meant."""
     in_use = map(home.vocabulary.category, home.store.beliefs.categories_in_use)
     known = {word: kind for kind in in_use for word in (kind.name, *kind.words)}
     typed = squashed(phrase.noun)
-    for is_doubtful in (False, True):
-        near = {
-            kind: word
-            for word, kind in known.items()
-            if (is_mistyped(typed, squashed(word)) if is_doubtful else typed in {squashed(word), *slips(word)})
-        }
-        if len(near) == 1:
-            return Sort(tuple(near), None, next(iter(near.values())), phrase.qualities, is_mistyped=is_doubtful)
+    slipped = [word for word in known if typed in {squashed(word), *slips(word)}]
+    shortened = [word for word in known if word.endswith(f" {phrase.noun}") and " of " not in word]
+    mistyped = [word for word in known if is_mistyped(typed, squashed(word))]
+    for words in (slipped, shortened, mistyped):
+        if len(near := {known[word]: word for word in words}) == 1:
+            return Sort(tuple(near), None, words[-1], phrase.qualities, is_a_guess=words is not slipped)
     return None

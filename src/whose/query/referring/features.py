@@ -118,7 +118,7 @@ def without(turn: Turn, items: list[Candidate], excluded: Phrase, sort: Sort) ->
     if excluded.noun in ("it", "them"):
         out = [item for item in out if item.id in turn.talk.items]
     elif excluded.noun:
-        sort = candidates.sort_of(turn.home, excluded)
+        sort = candidates.sort_of(turn.home, excluded, guessing=True)
         out = candidates.find(turn, sort)
     if excluded.shared or US in excluded.owners:
         out = [item for item in out if item.shared]

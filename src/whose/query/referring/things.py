@@ -89,7 +89,7 @@ class _Search:
     def __init__(self, turn: Turn, phrase: Phrase, certainly: bool, taker: Entity | None) -> None:
         self._turn, self._certainly, self._taker = turn, certainly, taker
         phrase = phrase._replace(noun=phrase.noun or noun_left_out(turn, phrase))
-        sort = candidates.sort_of(turn.home, phrase)
+        sort = candidates.sort_of(turn.home, phrase, guessing=True)
         if sort.qualities and turn.home.lexicon.called("place", room := " ".join(sort.qualities)):  # The kitchen cup.
             phrase, sort = phrase._replace(places=(Phrase(room), *phrase.places)), sort._replace(qualities=())
         self._phrase, self._sort = phrase, sort
@@ -103,7 +103,8 @@ class _Search:
         items = self._narrowed(self._owned())
         if not items:
             self._fail()
-        if sort.is_mistyped:
+        # "My stick" is plain from somebody who has a walking stick, and "a stick" is not.
+        if sort.is_a_guess and not (self._owners and sort.noun.endswith(f" {phrase.noun}")):
             turn.confirm(phrase.noun, f"Do you mean {self._called()}?")
         chosen = _where_said(turn, phrase, self._several(items) if self._wants_several else self._one(items))
         turn.talk.noun = turn.talk.noun if sort.item else sort.noun

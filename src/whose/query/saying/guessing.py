@@ -34,7 +34,7 @@ def seen(called: str, lead: Lead, now: Milliseconds, directory: Directory, holde
 
 
 def told(called: str, place: str, ago: str) -> str:
-    return f"I was told{ago and ago + ','} that {called} is in {wording.place(place)}."
+    return f"I was told{ago and ago + ','} that {wording.with_is(called)} in {wording.place(place)}."
 
 
 def overruling_place(lead: Lead, directory: Directory) -> str | None:

@@ -47,7 +47,7 @@ def _sentences(item: str, guess: Guess, claims: Sequence[Claim], causes: _Causes
     counted = [(use, cause) for use, cause in causes if cause != "overruled"]
     if guess.stated:
         told = max(claim.time for claim in claims if claim.holds)
-        sentences = [f"I was told that {item} is {whose}, as of {wording.date(told)}."]
+        sentences = [f"I was told that {wording.with_is(item)} {whose}, as of {wording.date(told)}."]
         if guess.weight < SURE:
             sentences.append(f"Since then {_users(counted, guess, directory)}, so I would ask again.")
         return sentences
@@ -57,9 +57,10 @@ def _sentences(item: str, guess: Guess, claims: Sequence[Claim], causes: _Causes
         denied = wording.listing([f"{spoken(each, directory)}'s" for each in last_claim.people] or ["shared"], "or")
         denied = f"I was told that it is not {denied}."
     if not guess.weight:
-        return [f"I don't know whose {item} is.", denied or "I haven't seen anyone with it."]
+        return [f"I don't know whose {wording.with_is(item)}.", denied or "I haven't seen anyone with it."]
 
-    is_so = f"{item} is {'' if guess.weight >= SURE else 'probably ' if guess.weight > 0.5 else 'perhaps '}{whose}"
+    hedge = "" if guess.weight >= SURE else "probably " if guess.weight > 0.5 else "perhaps "
+    is_so = f"{wording.with_is(item)} {hedge}{whose}"
     if not guess.owner:
         by_person = Counter(use.person for use, _ in counted).most_common()
         users = wording.listing([f"{spoken(person, directory)} {wording.times(count)}" for person, count in by_person])

@@ -31,7 +31,7 @@ def recap(entry: Entry, directory: Directory) -> Statement:
         owners = [f"{called('person', person)}'s" for person in said.people]
         whose = wording.listing(owners, "and" if said.holds else "or") if owners else "shared"
         since = f" since {wording.date(said.time)}" if entry.time - said.time > MINUTE else ""
-        return f"{called('item', said.item)} is {'' if said.holds else 'not '}{whose}{since}."
+        return f"{wording.with_is(called('item', said.item))} {'' if said.holds else 'not '}{whose}{since}."
 
     def correction(said: Correction) -> str:
         person, item = said.person and called("person", said.person), said.item and called("item", said.item)
@@ -58,9 +58,9 @@ def recap(entry: Entry, directory: Directory) -> Statement:
         case Plea():
             say = f"{called('person', said.by)} says: {claim(Claim(said.item, said.people, True, entry.time))}"
         case Placing():
-            say = f"{called('item', said.item)} is in {wording.place(called('place', said.place))}."
+            say = f"{wording.with_is(called('item', said.item))} in {wording.place(called('place', said.place))}."
         case Looks():
-            say = f"{called('item', said.item)} is {' and '.join(said.words)}."
+            say = f"{wording.with_is(called('item', said.item))} {' and '.join(said.words)}."
         case Alias():
             what = f"{called('person', said.of)}'s {said.word}" if said.of else f"also called {said.word.title()}"
             say = f"{called('person', said.person)} is {what}."

@@ -7,6 +7,7 @@ from whose.ontology.days import local
 from whose.ontology.times import DAY, HOUR, MINUTE, Milliseconds
 
 _LONGEST_LIST = 6
+_SINGULAR_ENDINGS = ("ss", "us", "thermos", "lens", "canvas", "atlas")
 
 
 def person(name: str, listener: str | None) -> str:
@@ -56,7 +57,13 @@ def plural(noun: str) -> str:
 
 
 def is_plural(noun: str) -> bool:
-    return noun.endswith("s") and not noun.endswith("ss")
+    """Not `glass`, `cactus`, `thermos`, or a name such as `Boris`."""
+    return bool(re.search(r"(^|[ _-])[a-z]+s$", noun)) and not noun.endswith(_SINGULAR_ENDINGS)
+
+
+def with_is(thing: str) -> str:
+    """`cup-1 is`, `car keys are`."""
+    return f"{thing} {'are' if is_plural(thing) else 'is'}"
 
 
 def alike(item: str, look_alikes: Sequence[str]) -> str:

@@ -3,7 +3,7 @@
 from whose.ontology.times import MINUTE
 from whose.ontology.values import Reply
 from whose.query import answering
-from whose.query.english.meaning import US, Looking, Phrase, Question
+from whose.query.english.meaning import Looking, Phrase, Question
 from whose.query.english.words import ANYBODY
 from whose.query.referring import candidates, features, people
 from whose.query.saying import wording
@@ -54,7 +54,6 @@ def _count(turn: Turn, phrase: Phrase, why: str) -> Reply:
         item
         for item in candidates.find(turn, sort)
         if {*names} <= {*item.owners}
-        and (item.shared or US not in phrase.owners)
         and not features.unconfirmed(turn, item, sort.qualities)
         and (not place or item.place == place.name)
     ]

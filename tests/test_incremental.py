@@ -140,12 +140,15 @@ def check_against_a_rebuild(steps, store=None):
         (lambda kb: kb.mark("dee", "resident"), False),
         (lambda kb: kb.mark("ann", "carer"), True),
         (lambda kb: kb.merge("guest", "ann"), False),
+        (lambda kb: kb.forget("guest"), False),
+        (lambda kb: kb.forget("bob"), True),
         (lambda kb: (kb.state("cup-1", "guest"), kb.merge("guest", "ann")), True),
     ],
 )
 def test_all_items_are_relearned_only_if_all_may_have_changed(kb, change, relearns):
     kb.ingest(log([*EVERYBODY, {"time": "2026-01-01T13:00Z", "person": "ann", "item": "cup-1", "category": "beaker"}]))
-    kb.observe("guest", "hat-1", time=at())
+    for holder in ("ann", "guest"):
+        kb.observe(holder, "hat-1", time=at())
     kb.owners()
     with mock.patch.object(Learner, "_learn_habits", autospec=True, side_effect=Learner._learn_habits) as relearning:
         change(kb)

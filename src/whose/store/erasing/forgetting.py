@@ -42,7 +42,9 @@ def forget(store: Store, forgotten: Sequence[Entity]) -> None:
         store.look_alikes.erase(ids)
         for entity in forgotten:
             store.beliefs.remove(entity.id, change)
-    store.backlog.changed_days.mark([EVERYTHING], change)
+    # Of somebody who was only seen, the refiling has marked all that changes.
+    if kind == "item" or entries != store.statements.entries:
+        store.backlog.changed_days.mark([EVERYTHING], change)
     store.backlog.unerased.mark([EVERYTHING], change)
     places = [place for place in store.directory.all("place") if place.id in left]
     aliases = store.statements.of_form(Alias) if kind == "person" else []

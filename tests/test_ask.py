@@ -88,6 +88,11 @@ def test_no_goal(home, speaker, sentence, status, say):
     assert reply.say.startswith(say)
 
 
+def test_a_misspelt_speaker_is_a_guest_who_is_told_of_the_near_name(home):
+    reply = home.ask("take my cup", speaker="anne")
+    assert (reply.goals, reply.say) == ([], "I don't know of any cup of yours. I know Ann, but nobody called Anne.")
+
+
 def test_two_of_ones_own_give_a_question(home):
     use(home, "ann", "cup-3", [0], "study")
     reply = home.ask("take my cup", speaker="ann")

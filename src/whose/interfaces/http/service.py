@@ -107,7 +107,8 @@ def _listening(host: str, port: int) -> socket.socket:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         return socket.create_server((host, port), family=family, backlog=MOST_CONNECTIONS)
     except (OSError, OverflowError) as error:
-        raise InputError(f"cannot listen on {host}, port {port} ({error}); choose another host or port") from None
+        cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
+        raise InputError(f"cannot listen on {host}, port {port} ({cause}); choose another host or port") from None
 
 
 def _url(scheme: str, listener: socket.socket) -> str:

@@ -11,6 +11,7 @@ from whose.query.english.meaning import ALL, IT, THEM, US, Phrase
 from whose.query.english.words import is_lasting
 from whose.query.referring import candidates, features, people
 from whose.query.referring.candidates import Candidate
+from whose.query.saying import wording
 from whose.query.scenes import descriptions, showing
 from whose.query.turn import Halt, Turn
 from whose.store.record.directory import Entity
@@ -228,4 +229,12 @@ class _Search:
         is_narrowed = phrase.excluded or phrase.used or turn.request.rejected
         kind = " ".join(["other" if turn.request.rejected else "such"] * bool(is_narrowed) + ["shared"] * phrase.shared)
         noun = " ".join(filter(None, [kind, *sort.qualities, sort.noun]))
-        turn.fail("unknown", f"I don't know of any {noun}{f' of {whose}' if self._owners else ''}.")
+        of_whom = f" of {whose}" if self._owners else ""
+        turn.fail("unknown", f"I don't know of any {noun}{of_whom}.{self._doubt_about_a_guest()}")
+
+    def _doubt_about_a_guest(self) -> str:
+        """The caller may have misspelt the speaker's name."""
+        guest = next((owner for owner in self._owners if not owner.id), None)
+        if not guest or not (near := self._turn.home.lexicon.nearly_called("person", guest.name)):
+            return ""
+        return f" I know {self._turn.called(near[0].name)}, but nobody called {wording.person(guest.name, None)}."

@@ -26,6 +26,11 @@ from support import ROOT, WHOSE, lacking, log, run
 TRIED = {"sh", "console", "python", "sparql", "cypher", "toml", "json"}
 
 
+def anchors_in(page):
+    headings = re.findall(r"(?m)^#+ (.+)", page.read_text())
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def all_commands(group=main, path=()):
     for name, command in group.commands.items():
         yield " ".join([*path, name]), command
@@ -211,5 +216,6 @@ def test_commands_within_sentences_have_the_options_that_they_are_given(page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        assert (target := page.parent / (path or page.name)).exists()
+        assert not anchor or anchor in anchors_in(target), f"{target.name} has no heading for #{anchor}"

@@ -29,12 +29,6 @@ def test_each_marker_names_a_benchmark_and_each_benchmark_has_a_marker():
     assert {script(each.command) for each in figures} == scripts
 
 
-def test_each_link_to_a_section_leads_to_one():
-    anchors = set(map(FIGURES["anchor"], re.findall(r"(?m)^#+ (.+)", PAGE)))
-    pages = "".join(page.read_text() for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
-    assert set(re.findall(r"figures\.md#([\w-]+)", pages)) <= anchors
-
-
 def test_only_what_a_benchmark_has_printed_is_replaced(tmp_path):
     (script := tmp_path / "race.py").write_text(
         r'print("| 20 cups |\n| new \\1 |\n\nA remark.\n\n| 1,000 cups |\n| newer |\n\nIt took 0.5 ms."); '

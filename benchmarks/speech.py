@@ -8,11 +8,11 @@ import time
 from pathlib import Path
 
 import whose
-from whose.knowledge.extras import needing_speech, needing_voice
+from whose.knowledge.extras import needing
 
 from tables import table
 
-with needing_speech(), needing_voice():
+with needing("speech"), needing("voice"):
     import onnxruntime
 
     from whose.adapters.sound.hearing import transcribe

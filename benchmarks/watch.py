@@ -34,7 +34,7 @@ def switch_off(pursues=True, looks_a_second=None, runtime=None):
     os.environ |= {"WHOSE_RUNTIME": runtime} if runtime else {}
     from whose.knowledge import extras
 
-    with extras.needing_vision():
+    with extras.needing("vision"):
         from whose.knowledge.watch import watching
         from whose.perception import geometry
         from whose.perception.anatomy import bodies

@@ -117,8 +117,8 @@ def test_the_core_does_its_job_and_says_how_to_get_the_rest(environment):
 def test_an_extra_alone_is_enough_for_all_that_is_imported_in_its_name(environment, extra):
     if not is_installed(extra):
         pytest.skip(f"the {extra} extra is not installed")
-    guards = f"needing_{extra}()", f"needing('{extra}')"
-    blocks = [node for node in all_nodes() if isinstance(node, ast.With) and ast.unparse(node.items[0]) in guards]
+    guard = f"needing('{extra}')"
+    blocks = [node for node in all_nodes() if isinstance(node, ast.With) and ast.unparse(node.items[0]) == guard]
     imports = [ast.unparse(each) for block in blocks for each in block.body if isinstance(each, ast.ImportFrom)]
     imports += {"learn": ["from whose import FusionARTMAP, WiSARD"], "neo4j": ["import neo4j"]}.get(extra, [])
     imports = [each for each in imports if "whose.interfaces.ros" not in each]  # The node also needs ROS.

@@ -3,12 +3,12 @@ from functools import cache
 import pytest
 
 import whose
-from whose.knowledge.extras import needing_speech, needing_voice
+from whose.knowledge.extras import needing
 
 from support import lacking, unless_missing
 
 try:
-    with needing_speech(), needing_voice():
+    with needing("speech"), needing("voice"):
         import onnxruntime
 
         from whose.adapters.sound.speaking import load_voice, speak

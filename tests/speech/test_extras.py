@@ -4,21 +4,21 @@ import sys
 import pytest
 
 from whose import ModelError
-from whose.knowledge.extras import needing_speech, needing_voice
+from whose.knowledge.extras import needing
 
 from support import run
 
 
-@pytest.mark.parametrize(("needing", "extra"), [(needing_speech, "speech"), (needing_voice, "voice")])
-def test_a_missing_extra_says_what_to_install(needing, extra):
-    with pytest.raises(ModelError, match=rf"pip install .*\[{extra}\]"), needing():
+@pytest.mark.parametrize("extra", ["speech", "voice"])
+def test_a_missing_extra_says_what_to_install(extra):
+    with pytest.raises(ModelError, match=rf"pip install .*\[{extra}\]"), needing(extra):
         import not_installed  # noqa: F401
 
 
 @pytest.mark.parametrize("variable", ["HF_HUB_DISABLE_TELEMETRY", "ORT_DISABLE_TELEMETRY"])
 def test_telemetry_is_off_before_anything_is_imported(monkeypatch, variable):
     monkeypatch.delenv(variable)
-    with needing_voice():
+    with needing("voice"):
         assert os.environ[variable] == "1"
 
 

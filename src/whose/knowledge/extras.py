@@ -2,27 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
-
-
-def needing_vision() -> AbstractContextManager[None]:
-    return needing("vision")
-
-
-def needing_speech() -> AbstractContextManager[None]:
-    return needing("speech")
-
-
-def needing_voice() -> AbstractContextManager[None]:
-    return needing("voice")
-
-
-def needing_mcp() -> AbstractContextManager[None]:
-    return needing("mcp")
-
-
-def needing_trees() -> AbstractContextManager[None]:
-    return needing("trees")
+from contextlib import contextmanager
 
 
 @contextmanager

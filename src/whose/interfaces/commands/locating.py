@@ -5,7 +5,7 @@ import click
 import whose
 from whose.interfaces import display
 from whose.interfaces.terminal import FILE, knowledge_base, show
-from whose.knowledge.extras import needing_vision
+from whose.knowledge.extras import needing
 
 commands = click.Group()
 
@@ -23,7 +23,7 @@ def locate(item: str, photo: str | None, depth: str | None, focal_length: float 
     """
     picture: str | whose.DepthPhoto | None = photo
     if photo and depth and focal_length is not None:
-        with needing_vision():
+        with needing("vision"):
             picture = whose.DepthPhoto.from_files(photo, depth, focal_length)
     elif depth or focal_length is not None:
         raise click.UsageError("for a position, give a photo, --depth and --focal-length together")

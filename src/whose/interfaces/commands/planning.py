@@ -17,7 +17,7 @@ from whose.interfaces.terminal import (
     show,
     speaker_option,
 )
-from whose.knowledge.extras import needing_mcp
+from whose.knowledge.extras import needing
 from whose.ontology.values import Outcome, Planner
 
 commands = click.Group()
@@ -154,7 +154,7 @@ def mcp(speaker: str | None, act: bool) -> None:
     """
     if act and not speaker:
         raise click.UsageError("--act needs --as NAME, or the model could pass for an owner and get round a house rule")
-    with needing_mcp():
+    with needing("mcp"):
         from whose.interfaces.mcp_tools import server_for
     with shared_knowledge_base() as kb:
         server_for(kb, speaker, may_act=act).run()

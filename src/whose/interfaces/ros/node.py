@@ -18,7 +18,7 @@ from whose.interfaces.ros.plansys2 import ProblemExpert
 from whose.interfaces.ros.talk import Talk
 from whose.interfaces.ros.wires import Wires
 from whose.interfaces.ros.work import Work
-from whose.knowledge.extras import needing_vision
+from whose.knowledge.extras import needing
 
 try:
     # It spends a twentieth of the other's time on a message.
@@ -91,7 +91,7 @@ class Node:
         if not self._has_a_camera:
             return []
         try:
-            with needing_vision():
+            with needing("vision"):
                 from whose.interfaces.ros.sight import Sight
         except ModelError as error:
             _log.warning("Going on without the camera: %s.", error)

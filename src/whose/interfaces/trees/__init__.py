@@ -1,8 +1,8 @@
 """py_trees behaviours that take a command from the words to the last report."""
 
-from whose.knowledge.extras import needing_trees
+from whose.knowledge.extras import needing
 
-with needing_trees():
+with needing("trees"):
     from whose.interfaces.trees.behaviours import (
         AskBack,
         Claim,

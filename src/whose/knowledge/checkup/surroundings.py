@@ -7,7 +7,7 @@ from pathlib import Path
 from whose.errors import InputError, WhoseError
 from whose.knowledge.checkup.findings import Check, Finding
 from whose.knowledge.checkup.servers import is_served
-from whose.knowledge.extras import needing_vision
+from whose.knowledge.extras import needing
 from whose.knowledge.setup.settings import Settings
 from whose.knowledge.watch.cameras import Camera, Focusing
 from whose.ontology.installing import is_installed
@@ -44,7 +44,7 @@ def cameras(settings: Settings) -> list[Check]:
         finding = Finding("camera", "note", "none was tried", "install the vision extra first")
     else:
         try:
-            with needing_vision():
+            with needing("vision"):
                 import whose.adapters.sources  # noqa: F401 (the time that it takes is not a camera's)
             Focusing(settings.cameras, settings.room, None)
             return [("camera", partial(_camera, each, settings)) for each in settings.cameras]

@@ -15,7 +15,7 @@ from whose.errors import UnreachableError
 from whose.knowledge.access.link import link_to
 from whose.knowledge.access.operations import operation
 from whose.knowledge.copies import Copies, Format, format_for
-from whose.knowledge.extras import needing_speech, needing_vision
+from whose.knowledge.extras import needing
 from whose.knowledge.front.conversing import Conversing
 from whose.knowledge.front.correcting import Correcting
 from whose.knowledge.front.foreseeing import Foreseeing
@@ -176,7 +176,7 @@ class KnowledgeBase(Conversing, Correcting, Foreseeing, Guarding, Mapped, Pictur
 
     def see(self, photo: "Photo", *, draw: str | os.PathLike[str] | None = None) -> list[Carried]:
         """Like `whose.see`, with this home's categories and the names of the people and items that it knows."""
-        with needing_vision():
+        with needing("vision"):
             from whose.knowledge.sight import seeing
         with self._surveyor.known() as known:
             return seeing.see(photo, self._models, known, draw)
@@ -239,7 +239,7 @@ class KnowledgeBase(Conversing, Correcting, Foreseeing, Guarding, Mapped, Pictur
 
     def hear(self, audio: str | os.PathLike[str] | None = None) -> str:
         """The words in a sound file, or the next ones at the microphone. It listens for the household's names."""
-        with needing_speech():
+        with needing("speech"):
             from whose.adapters.sound.hearing import transcribe
         known = self._registry.roll().names
         people = (wording.person(name, None) for name in known["person"].values())
@@ -292,6 +292,6 @@ class KnowledgeBase(Conversing, Correcting, Foreseeing, Guarding, Mapped, Pictur
 
     @cached_property
     def _watching(self) -> "Watching":
-        with needing_vision():
+        with needing("vision"):
             from whose.knowledge.watch.watching import Watching
         return Watching(self._registry, self._intake, self._models, self._link.live)

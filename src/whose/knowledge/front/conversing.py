@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from whose.errors import StoreError
 from whose.knowledge.access.operations import operation
-from whose.knowledge.extras import needing_vision
+from whose.knowledge.extras import needing
 from whose.knowledge.front.looking import Looking
 from whose.knowledge.front.robots import ForRobots
 from whose.knowledge.heard import Heard
@@ -146,7 +146,7 @@ class Conversing(ForRobots, Looking):
         raise NeedsALook(finish)
 
     def _picture(self, image: "Photo | bytes | None", view: View | None) -> "Picture | None":
-        with needing_vision():
+        with needing("vision"):
             from whose.adapters.photos import Sent
             from whose.knowledge.sight.pictures import live_picture, picture_of
         if image is not None:
@@ -158,7 +158,7 @@ class Conversing(ForRobots, Looking):
         bare = Scene("live", [each.name for each in view.people], place=view.place) if view else Scene("photo")
         if (wanted == "people" and view) or (wanted == "guess" and not self._models.answerer):
             return replace(known or bare, guess="" if wanted == "guess" else None)
-        with needing_vision():
+        with needing("vision"):
             from whose.knowledge.sight.scenery import guess_at, scene_in
 
             if wanted == "guess":

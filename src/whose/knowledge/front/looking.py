@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from whose.errors import InputError
 from whose.knowledge.access.operations import Front, operation
-from whose.knowledge.extras import needing_vision
+from whose.knowledge.extras import needing
 from whose.knowledge.sight.registry import Registry
 from whose.ontology.names import as_words
 from whose.ontology.space import Point, Pose
@@ -45,11 +45,11 @@ class Looking(Front):
         in the camera's axes. `save_mask` is a PNG file for the mask.
         """
         if save_mask is not None:
-            with needing_vision():
+            with needing("vision"):
                 from whose.adapters import drawings
             drawings.check_target(save_mask, [".png"])
         if photo is not None:
-            with needing_vision():
+            with needing("vision"):
                 from whose.knowledge.sight.pictures import picture_of
             located = self._locate_here(item, picture_of(photo, calibration))
         elif calibration is not None:
@@ -109,7 +109,7 @@ class Looking(Front):
             if any(each is not None for each in (depth, focal_length, intrinsics, pose)):
                 raise InputError("depth and a camera's numbers belong to a photo; send the photo too")
             return self._locate_here(item, None)
-        with needing_vision():
+        with needing("vision"):
             from whose.knowledge.sight.pictures import sent_picture
         return self._locate_here(item, sent_picture(photo, depth, focal_length, intrinsics, pose))
 
@@ -149,7 +149,7 @@ class Looking(Front):
             return locate(sought, pictures, self._spots, known, self._models)
 
     def _enrolment(self, known: "KnownLooks | None" = None) -> "Enrolment":
-        with needing_vision():
+        with needing("vision"):
             from whose.knowledge.sight.enrolling import Enrolment
         return Enrolment(self._registry, self._models, known)
 
@@ -161,6 +161,6 @@ class Looking(Front):
 
     @cached_property
     def _surveyor(self) -> "Surveyor":
-        with needing_vision():
+        with needing("vision"):
             from whose.knowledge.sight.surveying import Surveyor
         return Surveyor(self._registry, self._link.live, self._models)

@@ -3,7 +3,7 @@
 import os
 from typing import TYPE_CHECKING, Any
 
-from whose.knowledge.extras import needing_vision, needing_voice
+from whose.knowledge.extras import needing
 from whose.ontology.seen import Carried
 from whose.ontology.space import Pose
 from whose.perception.models import Models
@@ -20,7 +20,7 @@ def see(photo: "Photo", *, draw: str | os.PathLike[str] | None = None, models: M
 
     `draw` is a JPEG or PNG file to save it to, with boxes, keypoints and labels.
     """
-    with needing_vision():
+    with needing("vision"):
         from whose.knowledge.sight import seeing
     return seeing.see(photo, models or Models(), None, draw)
 
@@ -45,7 +45,7 @@ def best_view(
 
 def speak(text: str, to: str | os.PathLike[str] | None = None, *, models: Models | None = None) -> None:
     """Say it aloud, or write it to a WAV file."""
-    with needing_voice():
+    with needing("voice"):
         from whose.adapters.sound import speaking
     speaking.speak(text, models or Models(), to)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from whose.errors import InputError
-from whose.knowledge.extras import needing_vision
+from whose.knowledge.extras import needing
 from whose.knowledge.front.base import KnowledgeBase
 from whose.knowledge.watch.cameras import Camera
 from whose.perception.models import VARIABLES, Models, is_on_the_hub
@@ -96,7 +96,7 @@ class Settings:
         """For `KnowledgeBase.watch`, beside calibrated cameras."""
         if not (room := self._tables.get("room")):
             return None
-        with needing_vision():
+        with needing("vision"):
             from whose.perception.attention import RoomMap
         try:
             return RoomMap(room.x, room.y, room.height, room.cell)
@@ -138,7 +138,7 @@ class Settings:
             source = self._path(source) if is_there or not set(source) & set(":@?") else source
         if written.intrinsics is None or written.pose is None:
             return Camera(source, written.place)
-        with needing_vision():
+        with needing("vision"):
             from whose.perception.attention import Calibration
         try:
             return Camera(source, written.place, calibration=Calibration(written.intrinsics, written.pose))

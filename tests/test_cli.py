@@ -151,3 +151,7 @@ def test_a_missing_extra_says_what_to_install(command):
     done = run("-c", WITH_THE_CORE_ALONE, command, EXAMPLE, program=sys.executable)
     assert re.search(r"pip install .*\[vision\]", done.stderr)
     assert "Traceback" not in done.stderr
+
+
+def test_python_runs_the_same_program():
+    assert run("-m", "whose", "ask", "--help", program=sys.executable).stdout == run("ask", "--help").stdout

@@ -5,6 +5,7 @@ output that begins with the same line, numbers apart. So to add one, put its fir
 """
 
 import argparse
+import importlib.util
 import os
 import re
 import subprocess
@@ -55,12 +56,17 @@ def with_output(page, command, output):
     return page, lacking
 
 
+def environment():
+    """With this Python's programs, and with dlib's face weights, on which the page's figures rest."""
+    variables = {**os.environ, "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])}
+    if weights := importlib.util.find_spec("face_recognition_models"):
+        variables["WHOSE_FACE_MODEL"] = str(Path(weights.origin).with_name("models"))
+    return variables
+
+
 def refresh(path, command):
     """Gives what went wrong. The page is written at once, so an interrupt loses only the benchmark that is running."""
-    programs = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    run = subprocess.run(
-        ["bash", "-c", command], cwd=ROOT, env={**os.environ, "PATH": programs}, stdout=subprocess.PIPE, text=True
-    )
+    run = subprocess.run(["bash", "-c", command], cwd=ROOT, env=environment(), stdout=subprocess.PIPE, text=True)
     print(run.stdout, flush=True)
     if run.returncode:
         return [f"`{command}` failed, and all its figures stay as they were."]

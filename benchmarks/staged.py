@@ -1,9 +1,7 @@
 """From pixels to owners: watch days of staged footage with nothing enrolled, and score what was learned."""
 
 import argparse
-import importlib.util
 import logging
-import os
 import sys
 import tempfile
 from contextlib import nullcontext
@@ -36,13 +34,6 @@ def arguments():
     if options.keep and (options.keep / "home").exists():
         parser.error(f"{options.keep} has a home in it already; name another folder")
     return options
-
-
-def models():
-    if os.environ.get("WHOSE_FACE_MODEL"):
-        return whose.Models()
-    dlib_weights = Path(importlib.util.find_spec("face_recognition_models").origin).with_name("models")
-    return whose.Models(faces=str(dlib_weights))
 
 
 def watch(scenes, kb, folder):
@@ -80,7 +71,7 @@ def run(script, keep=None):
     with nullcontext(keep) if keep else tempfile.TemporaryDirectory() as folder:
         clips = Path(folder, "clips")
         clips.mkdir(parents=True, exist_ok=True)
-        with whose.KnowledgeBase(Path(folder, "home"), create=True, models=models()) as kb:
+        with whose.KnowledgeBase(Path(folder, "home"), create=True) as kb:
             seconds = watch(script.scenes, kb, clips)
             return score(script, kb), seconds
 

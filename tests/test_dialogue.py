@@ -232,6 +232,17 @@ def test_whether_somebody_had_a_thing(home):
     assert talk(home, "ann: did Zoë take my cup?").say.startswith("I haven't seen Zoë with your cup lately. I last")
 
 
+def test_picking_a_thing_up_is_not_said_twice(home):
+    reply = talk(home, "bob: pick up my hat and put it in the study")
+    assert reply.say == "Getting your hat from the hall, to put in the study."
+    assert [goal.action for goal in reply.goals] == ["take", "put"]
+    assert talk(home, "bob: take my hat and my cup, and put the hat in the study").say.count("Getting") == 2
+
+
+def test_a_thing_that_was_asked_for_by_no_kind_is_named(home):
+    assert talk(home, "bob: bring me something of Mia's").say.startswith("Getting phone-2 from the bedroom.")
+
+
 def test_the_first_things_that_people_say(home):
     replies = {
         "Hi there!": "Hello, Bob.",
@@ -248,6 +259,12 @@ def test_the_first_things_that_people_say(home):
         "my hat is missing": "I last saw your hat in the hall",
         "I lent my hat to Ann": "A loan changes no owner",
         "turn on the light": "I can't do that.",
+        "is anything of mine in the study?": "In the study, I last knew of cup-2 and laptop-1.",
+        "is anything of Mia's in the study?": "I don't know of anything of Mia's in the study.",
+        "is there anything of Mia's in the bedroom?": "I know of 1 thing of Mia's last seen in the bedroom: phone-2.",
+        "do you know where Mia left her phone?": "I last saw Mia's phone in the bedroom",
+        "I don't feel well": "If you need help, say: help.",
+        "Mia needs her phone": "To have it brought,",
         "I'm Sam": "I don't know that name.",
         "I'm tired": "I didn't understand that.",
     }

@@ -7,7 +7,7 @@ from whose.ontology.categories import ROOT
 from whose.ontology.times import Milliseconds
 from whose.ontology.values import Reply, Status
 from whose.query import foreseeing
-from whose.query.english.meaning import AboutRoutines, Circumstances, Phrase, Question
+from whose.query.english.meaning import AboutRoutines, Circumstances, Question
 from whose.query.referring import candidates, features, people, things
 from whose.query.referring.candidates import Candidate
 from whose.query.saying import guessing, wording
@@ -22,7 +22,7 @@ def answer(turn: Turn, question: Question) -> Reply:
     if question.about == "belongings":
         return _belongings(turn, question)
     if question.about == "contents":
-        return _contents(turn, question.thing)
+        return _contents(turn, question)
     if _is_about_a_person(turn, question):
         return foreseeing.about_a_person(turn, question)
     user = question.user and people.person(turn, question.user)  # First, as "his pills" are then his.
@@ -151,10 +151,13 @@ def _at(time: Milliseconds, now: Milliseconds) -> str:
     return f"at {wording.clock(time)} on {wording.date(time)}{wording.ago(now - time)}"
 
 
-def _contents(turn: Turn, phrase: Phrase) -> Reply:
-    place, _ = people.destination(turn, phrase)
-    if not (items := [item for item in candidates.everything(turn) if item.place == place.name]):
-        return Reply("unknown", f"I don't know of anything in {wording.place(place.name)}.")
+def _contents(turn: Turn, question: Question) -> Reply:
+    place, _ = people.destination(turn, question.thing)
+    names = [owner.name for owner in people.owners(turn, question.owners)]
+    there = (item for item in candidates.everything(turn) if item.place == place.name)
+    if not (items := [item for item in there if set(names) <= set(item.owners)]):
+        whose = f" of {turn.whose(names)}" if names else ""
+        return Reply("unknown", f"I don't know of anything{whose} in {wording.place(place.name)}.")
     turn.talk.items = [item.id for item in items]
     say = f"In {wording.place(place.name)}, I last knew of {features.named(items)}."
     return Reply("answer", say, answer=[item.name for item in items])

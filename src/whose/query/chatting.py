@@ -14,7 +14,7 @@ NOT_UNDERSTOOD = Reply(
     "unsupported", "I didn't understand that. You can say: bring me my cup, where is my hat, or what can you do."
 )
 _ABILITIES = (
-    "I learn whose things are, and I can fetch, find and put them away. You can say: bring me my cup, where is my hat, "
+    "I learn whose things are, and I can fetch, find and carry them. You can say: bring me my cup, where is my hat, "
     "or who owns what. If I'm wrong about a thing, tell me whose it is."
 )
 _PLEASANTRIES: dict[Topic, str] = {
@@ -28,8 +28,10 @@ _PLEASANTRIES: dict[Topic, str] = {
 _CANNOT_DO = "|".join([*OTHER_VERBS, "make", "cook", "call", "answer", "play", "sing", "hide", "remind", "tell me a"])
 _A_LOAN = "A loan changes no owner, so I've noted nothing."
 _ADVICE = {
-    rf"^(robot |, |(can|could|would|will) you )*({_CANNOT_DO}) ": "I can't do that. I fetch, find and put away things.",
+    rf"^(robot |, |(can|could|would|will) you )*({_CANNOT_DO}) ": "I can't do that. I fetch, find and carry things.",
     r"^(hi |hello |, )*(my name is |i am (?-i:[A-Z]))": "I don't know that name. I know only people whom I have seen.",
+    r"\b(not feel(ing)? (well|good)|(feel|feeling|am) (ill|unwell|sick|dizzy|faint))\b": "If you need help, say: help.",
+    r"^(?!i |we )\S+ (needs|wants) (his|her|their) ": "To have it brought, say for example: bring Ann her hat.",
     r"\b(lent|loaned|borrowed)\b": _A_LOAN,
     r"^(?!i |we )\S+ (has|has got|'s got|is using|took|has taken) (my|our|\S+ 's) ": _A_LOAN,
     r"\b(gave|given)\b": "I've noted nothing. If a thing has changed hands for good, tell me whose it is now.",

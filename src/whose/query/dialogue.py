@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
+from itertools import pairwise
 
 from whose.ontology.scenes import Sight, Wanted
 from whose.ontology.times import Milliseconds
@@ -253,12 +254,19 @@ def _respond(turn: Turn, clause: Clause) -> Reply:
     return noting.note(turn, clause)
 
 
+def _only_picks_up_for(part: Reply, following: Reply) -> bool:
+    """As in "take my hat and put it in the hall", where the second reply says all of it."""
+    moved = {(goal.item, goal.from_) for goal in following.goals if goal.action in ("bring", "put")}
+    return bool(part.goals) and all(goal.action == "take" and (goal.item, goal.from_) in moved for goal in part.goals)
+
+
 def _joined(parts: list[Reply]) -> Reply:
     if len(parts) == 1:
         return parts[0]
+    worth_saying = [part for part, following in pairwise(parts) if not _only_picks_up_for(part, following)]
     return Reply(
         min((part.status for part in parts), key=_WEIGHTIEST.index),
-        " ".join(part.say for part in parts),
+        " ".join(part.say for part in (*worth_saying, parts[-1])),
         [goal for part in parts for goal in part.goals],
         [name for part in parts for name in part.answer],
         [name for part in parts for name in part.options],

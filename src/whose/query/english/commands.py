@@ -34,7 +34,7 @@ _REQUESTS = (
 def command(cursor: Cursor, continues: bool) -> Step | None:
     """`continues` is whether a step came before, whose object this one may leave out."""
     skip_request(cursor)
-    if cursor.take("can|could|may i|we have|get"):
+    if cursor.take("can|could|may i|we have|get") or cursor.take("let me|us have"):
         return moving(cursor, "bring", "bring", continues=False)
     if cursor.take("do_you_mind|mind|how_about|what_about|i_would_appreciate_it_if_you|i_would_be_grateful_if_you"):
         phrases.skip_manner(cursor)

@@ -44,7 +44,7 @@ def moving(cursor: Cursor, verb: str, kind: str, continues: bool) -> Step | None
     if not objects and not (fronted and is_elided):
         return None
     things, last, adjuncts = objects or ([], IT, [])
-    adjuncts += fronted
+    adjuncts = [_dropped_off(each, cursor) if verb == "drop" else each for each in adjuncts] + fronted
     if verb == "leave" and not continues:
         return None  # On its own, it is as likely to mean "don't move it".
     while cursor.word != "right" and cursor.entry(words.PARTICLES):
@@ -72,6 +72,13 @@ def moving(cursor: Cursor, verb: str, kind: str, continues: bool) -> Step | None
     if kind == "bring" or verb in ("pass", "hand"):
         return step._replace(to=ME)
     return step._replace(action="take") if kind == "take" or verb == "carry" else step
+
+
+def _dropped_off(adjunct: Adjunct, cursor: Cursor) -> Adjunct:
+    """`Off in the hall` says where to, and `off the shelf` does not."""
+    following = cursor.words[adjunct.start + 1]
+    is_there = adjunct.preposition == "off" and following in ("at", "in")
+    return adjunct._replace(role="at", preposition=following, start=adjunct.start + 1) if is_there else adjunct
 
 
 @attempt

@@ -38,6 +38,11 @@ class Phrase(NamedTuple):
         whose = _POSSESSIVES.get(owners) or (owners and f"{owners}'s")
         return " ".join(filter(None, [whose, *self.qualities, self.noun]))
 
+    def after(self, subject: "Phrase") -> "Phrase":
+        """In `Bob left his keys`, they are Bob's."""
+        is_theirs = self.owners in ((HIM,), (HER,)) and subject.noun not in _POSSESSIVES
+        return self._replace(owners=(subject,)) if is_theirs else self
+
     def to_json(self) -> dict[str, Any]:
         fields = {
             "noun": self.noun or "one",
@@ -115,7 +120,7 @@ class Question(NamedTuple):
     about: AboutThings | AboutRoutines
     thing: Phrase
     owners: tuple[Phrase, ...] = ()
-    """For `whether`: is it theirs? With none: is it shared?"""
+    """For `whether`: is it theirs? With none: is it shared? For `contents`: only what is theirs."""
     circumstances: Circumstances = Circumstances()
     user: Phrase | None = None
     """For `use`: when did they last have it?"""

@@ -264,7 +264,8 @@ def _with_of(cursor: Cursor, phrase: Phrase, depth: int) -> Phrase | None:
     if head in words.PARTS:
         return inner
     if inner.owners and not inner.noun:
-        return phrase._replace(owners=inner.owners)
+        is_any = phrase.noun in ("anything", "something")
+        return (Phrase("thing", article="a") if is_any else phrase)._replace(owners=inner.owners)
     is_named = "person" in token.kinds or (token.is_capitalised and phrase.article == "the" and not token.kinds)
     if inner.noun in words.KIN or (inner.is_bare and is_named):
         return phrase._replace(owners=(inner,))
@@ -278,7 +279,8 @@ def _with_of(cursor: Cursor, phrase: Phrase, depth: int) -> Phrase | None:
 @attempt
 def _pronoun(cursor: Cursor) -> Phrase | None:
     if cursor.take("everything"):
-        return Phrase("thing", number=ALL)
+        everything = Phrase("thing", number=ALL)
+        return _with_of(cursor, everything, DEEPEST - 1) if cursor.take("of") else everything
     cursor.take("all|both of")
     if (word := cursor.next()) in ("some", "any", "another"):
         return Phrase(article="a")

@@ -31,6 +31,10 @@ def _about(about: Any) -> Callable[..., Question]:
     return lambda *phrases: Question(about, phrases[-1] if phrases else IT)
 
 
+def _left_by(about: Any) -> Callable[..., Question]:
+    return lambda person, thing: Question(about, thing.after(person))
+
+
 def _whose(kind: Phrase, thing: Phrase) -> Question:
     """Whose cup is this?"""
     return Question(
@@ -81,7 +85,7 @@ QUESTIONS: list[Template] = [
     (f"where {_BE} <thing> [at_the_moment|at|gone|last_seen|today|by_now]", _about("place")),
     (f"where <thing> {_BE}|went|is_gone|has_gone|have_gone|might_be", _about("place")),
     ("where did|has|have <thing> go|gone|got_to|get_to", _about("place")),
-    (f"where [did|have|has] <noun> {_LEFT} <thing> [last]", _about("place")),
+    (f"where [did|have|has] <noun> {_LEFT} <thing> [last]", _left_by("place")),
     ("did|have i|we leave|left <thing>", lambda thing: Question("place", thing._replace(places=()))),
     ("any sign of <thing>", _about("place")),
     ("where can|could|do|will i|we find <thing>", _about("place")),
@@ -90,7 +94,7 @@ QUESTIONS: list[Template] = [
     ("seen <thing> [anywhere]", _about("place")),
     ("where", _about("place")),
     (f"when {_BE} <thing> [last] seen|used|moved|worn [last]", _about("time")),
-    (f"when did|was_the_last_time <noun> {_LEFT} <thing> [last]", _about("time")),
+    (f"when did|was_the_last_time <noun> {_LEFT} <thing> [last]", _left_by("time")),
     ("when [was_that|was_it]", _about("time")),
     (
         f"why [do_you_think|do_you_say|do_you_believe] [that] <thing> {_BE} <owners>",
@@ -104,6 +108,7 @@ QUESTIONS: list[Template] = [
     ("are_you_sure|how_sure_are_you", _about("reason")),
     (f"are_you_sure|how_sure_are_you [that] <thing> {_BE} <owners>", lambda thing, _: Question("reason", thing)),
     ("what [things|else] is|are [there] in <place>", _about("contents")),
+    ("is anything of <owners> in <place>", lambda who, place: Question("contents", place, who)),
     ("what is|are <item>", _about("all")),
     ("[can_you|could_you] tell_me_about|what_do_you_know_about <thing>", _about("all")),
     ("what [do|does] <people> own|owns|have|has|share", _things_of),

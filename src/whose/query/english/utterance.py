@@ -5,8 +5,6 @@ from whose.query.english import adjuncts, phrases, words
 from whose.query.english.commands import command, gapped, skip_request
 from whose.query.english.introductions import introduction
 from whose.query.english.meaning import (
-    HER,
-    HIM,
     IT,
     ME,
     THEM,
@@ -245,8 +243,7 @@ def _topic(cursor: Cursor) -> Phrase | None:
         and cursor.take("wants|needs|would_like|is_looking_for|asked_for")
     ):
         thing = adjuncts.thing(cursor)
-        owners = (subject,) if thing and thing.owners in ((HIM,), (HER,)) else thing and thing.owners
-        return thing._replace(owners=owners or ()) if thing and _ends(cursor) else None
+        return thing.after(subject) if thing and _ends(cursor) else None
     return subject if subject and not subject.is_bare and cursor.take(",") else None
 
 

@@ -17,7 +17,7 @@ VERBS = _classed(
     give="give hand pass deliver",
     carry="carry move transfer transport return shift relocate",
     put="put place set lay drop leave store stow stash throw toss discard hang stand insert load "
-    "position deposit stick pop throw_out",
+    "position deposit stick pop throw_out drop_off",
     go="go walk drive head run come proceed navigate travel roll hurry enter reach approach visit stop_by",
     find="find locate seek search look look_for search_for hunt_for hunt_down track_down look_around_for "
     "have_a_look_for take_a_look_for",

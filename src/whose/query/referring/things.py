@@ -111,7 +111,8 @@ class _Search:
         turn.talk.noun = turn.talk.noun if sort.item else sort.noun
         unsure = [item for item in chosen if self._owners and not item.sure and item.id not in self._accepted]
         doubt = f" I'm not sure that it's {self._whose()}." if unsure else ""
-        return Meant(chosen, self._called(), doubt, is_named=bool(sort.item))
+        called = features.named(chosen) if sort.noun == "thing" and not sort.qualities else self._called()
+        return Meant(chosen, called, doubt, is_named=bool(sort.item))
 
     def _owned(self) -> list[Candidate]:
         """Things that only might be the owner's are no rivals to one that surely is. Nor are things they share."""

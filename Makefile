@@ -10,8 +10,9 @@ demo: $(VENV)/has-core
 	@$(BIN)/whose demo
 
 # make watch VIDEO=breakfast.mp4 PERSON=ann [PLACE=kitchen] [SAY="take my cup"]
-watch: $(VENV)/has-vision
+watch:
 	@test -n "$$VIDEO" -a -n "$$PERSON" || { echo "Usage: make watch VIDEO=breakfast.mp4 PERSON=ann"; exit 2; }
+	@$(MAKE) --silent $(VENV)/has-vision
 	$(BIN)/whose --db "$(DB)" watch "$$VIDEO" --person "$$PERSON" --place "$$PLACE"
 	$(BIN)/whose --db "$(DB)" ask "$(SAY)" --as "$$PERSON"
 

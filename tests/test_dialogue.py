@@ -243,6 +243,26 @@ def test_a_thing_that_was_asked_for_by_no_kind_is_named(home):
     assert talk(home, "bob: bring me something of Mia's").say.startswith("Getting phone-2 from the bedroom.")
 
 
+@pytest.mark.parametrize(("sentence", "stops"), [("undo that", False), ("no", False), ("wait, not yet", True)])
+def test_taking_a_statement_back_leaves_an_earlier_errand_alone(home, sentence, stops):
+    reply = talk(home, "ann: bring me my phone", "ann: hat-2 is mine", f"ann: {sentence}")
+    assert (bool(reply.event), home.owner("hat-2").owner) == (stops, "ann" if stops else "may")
+
+
+@pytest.mark.parametrize(("name", "said"), [("iPhone", "iphone"), ("thermos", "thermos"), ("work phone", "phone")])
+def test_a_name_may_begin_with_its_owner(home, name, said):
+    home.rename("phone-1", f"Ann's {name}")
+    home.rename("phone-2", f"Mia\u2019s {name}")
+    assert items(talk(home, f"ann: bring me my {said}")) == [f"Ann's {name}"]
+    assert items(talk(home, f"ann: bring me Mia's {said}")) == [f"Mia\u2019s {name}"]
+    assert talk(home, f"bob: bring me the {said}").status == "clarify"
+
+
+def test_an_owner_who_may_have_two_tells_neither_apart(home):
+    home.observe("bob", "hat-3", place="hall", time=household.EVENING)
+    assert talk(home, "mia: take the hat").say == "Which one: hat-1, May's or hat-3?"
+
+
 def test_the_first_things_that_people_say(home):
     replies = {
         "Hi there!": "Hello, Bob.",

@@ -200,7 +200,7 @@ def test_two_cups_that_were_taken_for_one(kb):
         ("deny", ["cup-1"], {"shared": True, "since": "2026-03-05"}, "cup-1 is not shared since 5 March 2026."),
         ("mark", ["bob", "visitor"], {}, "Bob is a visitor."),
         ("mark", ["marai", "carer"], {}, "Marai is a carer."),
-        ("withdraw", ["bob"], {"until": "2026-03-05"}, "What was seen as Bob until 2026-03-05 23:59 is withdrawn."),
+        ("withdraw", ["bob"], {"until": "2026-03-05"}, "I did not really see Bob until 23:59 on 5 March 2026."),
         (
             "reassign",
             ["ann", "cup-2"],
@@ -211,10 +211,10 @@ def test_two_cups_that_were_taken_for_one(kb):
             "split",
             ["cup-1", "cup-9"],
             {"since": "2026-03-09"},
-            "What was seen as cup-1 from 2026-03-09 00:00 was cup-9.",
+            "What I took for cup-1 from 00:00 on 9 March 2026 was cup-9.",
         ),
         ("merge", ["bob", "ann"], {}, "Bob is Ann."),
-        ("merge", ["cup-1", "cup-2"], {}, "cup-1 is cup-2."),
+        ("merge", ["cup-1", "cup-2"], {}, "cup-1 and cup-2 are the same thing."),
     ],
 )
 @embedded_only
@@ -257,7 +257,7 @@ def test_undoing_one_of_each_kind_leaves_no_trace(home):
         ("withdraw", ["bob"], {"since": "2026-03-05", "until": "2026-03-03"}, "swap"),
         ("withdraw", ["bob"], {"since": "02/03/2026"}, "two ways"),
         ("reassign", ["bob", "cup-1"], {}, "change nothing"),
-        ("split", ["cup-1", "cup-2"], {"person": "bob"}, "already stands for"),
+        ("split", ["cup-1", "cup-2"], {"person": "bob"}, "is taken"),
         ("split", ["cup-1", "cup-9"], {}, "say which sightings"),
         ("merge", ["ann", "ANN"], {}, "already one"),
         ("merge", ["ann", "cup-1"], {}, "no person is called 'cup-1'"),

@@ -1,3 +1,4 @@
+from datetime import datetime, timedelta
 from itertools import pairwise
 
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 import whose
 from whose import Added
 from whose.store.record.episodes import GAP, fold, unpack
+from whose.store.record.spool import BATCH
 
 from support import ROOT, at, column, everything, fresh, log, use
 
@@ -151,7 +153,7 @@ def test_a_name_given_by_mistake_can_go_to_someone_else(kb):
 
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
-    [("zed", "x", "is called 'zed'"), ("ann", "Bob", "already stands for"), ("study", "x", "say which kind")],
+    [("zed", "x", "is called 'zed'"), ("ann", "Bob", "is taken"), ("study", "x", "say which kind")],
 )
 def test_a_bad_rename(kb, old, new, cause):
     kb.ingest(EXAMPLE)
@@ -180,6 +182,22 @@ def test_renaming_a_made_up_person_to_a_known_one_joins_them(tmp_path, store):
 def test_a_time_in_the_future_is_pointed_out(kb, caplog):
     kb.observe("ann", "cup-1", time="2162-03-02")
     assert "2162-03-02, in the future" in caplog.text
+
+
+@pytest.mark.parametrize("count", [20, 2 * BATCH])
+def test_a_log_with_a_mistyped_year_is_refused_whole(kb, count):
+    rows = [{"time": at(minutes=minute).isoformat(), "person": "ann", "item": "cup-1"} for minute in range(count)]
+    rows[3] = {"time": "2162-03-02T12:00", "person": "bob", "item": "cup-1"}
+    with pytest.raises(whose.InputError, match="bob with cup-1 is dated 2162-03-02"):
+        kb.ingest(log(rows))
+    assert kb.owners() == []
+
+
+def test_a_simulated_log_may_run_on_into_the_future(kb):
+    today = datetime.now().astimezone()
+    days = [*range(-50, 0), 30, 60]
+    rows = [{"time": (today + timedelta(days=day)).isoformat(), "person": "ann", "item": "cup-1"} for day in days]
+    assert kb.ingest(log(rows)).sightings == len(days)
 
 
 def test_a_category_that_a_later_sighting_replaces_leaves_no_trace(kb):

@@ -14,7 +14,7 @@ from whose.knowledge.page.demo_home import furnish
 
 from browsing import PHONE, go, press, tab_at
 from servers import free_port
-from support import at, diary, log, use
+from support import at, daily_life, diary, log, use
 from web import TOKEN
 
 AUDIT = Path(__file__).with_name("audit.js").read_text()
@@ -122,7 +122,7 @@ def test_the_questions_are_answered_and_undone(demo, visit):
     expect(cups).to_have_count(0)
     undo(tab)
     press(cups, "The same one")
-    told(tab, "cup-4 is blue mug.")
+    told(tab, "cup-4 and blue mug are the same thing.")
     press(checks.filter(has_text="tablet-1"), "Skip")
     told(tab, "I won't ask whose tablet-1 is.")
     tab.reload()
@@ -159,15 +159,17 @@ def test_every_correction_but_forgetting_is_undone(kb, visit):
 
     correct("Rename", "Rename", "cup-1 is now called mug.", fill="mug")
     correct("Whose is it?", "Save", "cup-1 is Ann's and Bob's.", choose="Bob")
-    correct("Split in two", "Split", "Bob with cup-1 was beaker.", choose="The one that Bob uses", fill="beaker")
-    correct("Not Bob", "Save", "is withdrawn.")
-    correct("Not Bob", "Save", "was Ann.", choose="Ann")
-    correct("Same as…", "Join them", "cup-1 is cup-2.", choose="cup-2")
+    correct(
+        "Split in two", "Split", "Bob with cup-1 was Bob with beaker.", choose="The one that Bob uses", fill="beaker"
+    )
+    correct("Not Bob", "Save", "I did not really see Bob with cup-1 on 3 March 2026")
+    correct("Not Bob", "Save", "was Ann with cup-1.", choose="Ann")
+    correct("Same as…", "Join them", "cup-1 and cup-2 are the same thing.", choose="cup-2")
 
     press(tab, "Rename")
     dialog.get_by_role("textbox").fill("cup-1")
     press(dialog, "Rename")
-    expect(dialog.get_by_role("alert")).to_contain_text("already stands for")
+    expect(dialog.get_by_role("alert")).to_contain_text("is taken")
     press(dialog, "Cancel")
 
     go(tab, "person/bob")
@@ -178,6 +180,35 @@ def test_every_correction_but_forgetting_is_undone(kb, visit):
     told(tab, "Forgotten")
     expect(tab.get_by_role("button", name="Undo")).to_have_count(0)
     expect(tab.get_by_role("listitem")).to_have_text([re.compile("^Ann")])
+
+
+def test_a_private_place_is_made_by_word_and_ended_in_the_settings(demo, visit):
+    demo.opt_out("joe")
+    go(tab := visit(), "talk")
+    tab.get_by_label("Your message").fill("never watch the bedroom")
+    press(tab, "Send")
+    expect(tab.get_by_role("log")).to_contain_text("under Settings")
+    go(tab, "settings")
+    press(tab, "End this rule: Nothing is watched in the bedroom.")
+    press(tab.get_by_role("dialog"), "End it")
+    expect(section(tab, "Privacy").get_by_role("listitem")).to_have_text([re.compile(r"^Somebody opted out.*\.$")])
+    assert [rule.kind for rule in demo.privacy().rules] == ["opt-out"]
+
+
+def test_a_question_about_one_thing_is_answered_by_yes_or_no(demo, visit):
+    go(tab := visit(), "talk")
+    tab.get_by_label("Who is speaking").select_option("ann")
+    tab.get_by_label("Your message").fill("bring me my water bottle")
+    press(tab, "Send")
+    expect(tab.get_by_role("log").get_by_role("button")).to_have_text(["Yes", "No"])
+    press(tab, "Yes")
+    expect(tab.get_by_role("log")).to_contain_text("Getting your water bottle")
+
+
+def test_a_faint_guess_is_put_under_nobodys_name(kb, visit):
+    kb.ingest(diary({**daily_life(10), "gadget-1": "a", "gadget-2": "CC|CC|CC", "gadget-3": "BB|BB|BB"}))
+    assert (kb.owner("gadget-1").owner, kb.owner("gadget-1").weight < 0.2) == ("ann", True)
+    expect(card(section(visit(), "Owner not known"), "gadget-1")).to_contain_text("No idea yet")
 
 
 def test_it_works_by_keyboard_alone(home, visit):

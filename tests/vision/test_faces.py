@@ -93,7 +93,10 @@ def test_a_face_under_a_second_name_is_pointed_out_and_only_a_terminal_is_given_
         kb.enroll("hans", [portrait(HANS, 1), portrait(HANS, 2)])
         kb.enroll("ann", [portrait(ANN, 1), portrait(ANN, 2)])
         kb.enroll("johann", portrait(HANS, 3))
-        on_the_page = Page(kb).enroll_sent("anna", [portrait(ANN, 3).read_bytes()]).notes
+        asked = Page(kb).enroll_sent("anna", photos := [portrait(ANN, 3).read_bytes()])
+        assert (asked.is_anothers_face, asked.id) == (True, "ann")
+        assert not kb.sparql("ASK { [] rdfs:label 'anna' }")
+        on_the_page = Page(kb).enroll_sent("anna", photos, is_a_twin=True).notes
     assert caplog.messages == ["This face is already known as hans's. If they are one: whose merge hans johann"]
     assert on_the_page == ["This face is already known as ann's."]
 

@@ -124,12 +124,16 @@ def test_the_page_shows_the_camera_and_enrols_from_it_and_from_dropped_photos(br
         press(tab, "Add this person")
         expect(tab.get_by_text("I now know Ann")).to_be_visible()
 
-        tab.dispatch_event(
-            ".drop", "drop", {"dataTransfer": tab.evaluate_handle(DRAGGED, list(portrait(1).read_bytes()))}
-        )
-        expect(tab.get_by_alt_text("Photo 1")).to_be_visible()
-        tab.get_by_label("Name").fill("Hans")
-        press(tab, "Add this person")
+        for name, photo in (("Hans", portrait(1)), ("Johann", portrait(3))):
+            tab.dispatch_event(
+                ".drop", "drop", {"dataTransfer": tab.evaluate_handle(DRAGGED, list(photo.read_bytes()))}
+            )
+            expect(tab.get_by_alt_text("Photo 1")).to_be_visible()
+            tab.get_by_label("Name").fill(name)
+            press(tab, "Add this person")
+            expect(tab.get_by_text("I now know Hans").or_(tab.get_by_role("dialog"))).to_be_visible()
+        tab.get_by_label("Yes: add the photos to Hans").check()
+        press(tab.get_by_role("dialog"), "Save")
         tab.get_by_role("link", name="Hans").click()
         expect(tab.get_by_alt_text("A picture of Hans")).to_have_attribute("src", re.compile("^blob:"))
 
@@ -139,4 +143,5 @@ def test_the_page_shows_the_camera_and_enrols_from_it_and_from_dropped_photos(br
         expect(view).to_have_count(0)
         with whose.KnowledgeBase(tmp_path / "home", models=models) as kb:
             assert kb.identify(portrait(2)) == "Hans"
+            assert not kb.sparql("ASK { [] rdfs:label 'Johann' }")
     assert server.returncode == 0

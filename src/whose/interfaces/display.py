@@ -56,7 +56,9 @@ def owners(rows: Sequence[Ownership]) -> str:
         note = ", ".join(each for each in notes if isinstance(each, str))
         return [row.item, row.category, _owner(row), f"{row.weight:.2f}", "yes" if row.sure else "no", note]
 
-    return table(["item", "category", "owner", "weight", "sure", ""], map(cells, rows)) if rows else "No items."
+    if not rows:
+        return "No items. `whose ingest` and `whose watch` add some."
+    return table(["item", "category", "owner", "weight", "sure", ""], map(cells, rows))
 
 
 def reason(why: Reason, most: int | None) -> str:

@@ -1,27 +1,23 @@
 """Getting sightings into the record, from this process or another."""
 
-import logging
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from operator import attrgetter
 from typing import IO, Any, NamedTuple
 
 from whose.errors import InputError, UnreachableError
+from whose.knowledge import future_times
 from whose.knowledge.access.operations import Front, operation
 from whose.knowledge.private.sieve import Sieve
 from whose.ontology.documents import from_json, to_json
 from whose.ontology.names import tidy_name
-from whose.ontology.times import DAY, LATEST, SECOND, Milliseconds, now, to_datetime
+from whose.ontology.times import LATEST, SECOND, Milliseconds, now
 from whose.ontology.values import Added, Progress, Sighting, checked_location
 from whose.store.erasing.tombstones import Tombstones
 from whose.store.folder import check_room
-from whose.store.record.episodes import GAP
 from whose.store.record.spool import BATCH
 
 _LONGEST_LINE = 200_000_000
 _LONGEST_WAY = 10 * SECOND
-
-_log = logging.getLogger(__name__)
 
 
 class Batch(NamedTuple):
@@ -37,7 +33,7 @@ class Intake(Front):
         self, sightings: Iterable[Sighting], progress: Progress | None = None, made: Milliseconds | None = None
     ) -> Added:
         """All of them or none. If the service is out of reach, they are kept for it."""
-        batches = _batches(iter(sightings))
+        batches = future_times.checked(_batches(iter(sightings)))
         first, second = next(batches, []), next(batches, None)
         if second is None:
             try:
@@ -102,19 +98,8 @@ class Intake(Front):
 
 
 def _batches(sightings: Iterator[Sighting]) -> Iterator[list[Sighting]]:
-    has_warned = False
     while batch := list(islice(sightings, BATCH)):
-        if not has_warned and (ahead := _in_the_future(batch)):
-            _log.warning("A sighting is dated %s, in the future. It counts as the newest.", to_datetime(ahead).date())
-            has_warned = True
         yield batch
-
-
-def _in_the_future(batch: list[Sighting]) -> Milliseconds | None:
-    """An activity may be planned to go on, but what is seen until a time outdates all that is seen before it."""
-    latest = max(map(attrgetter("time"), batch))
-    ends = (each.end or 0 for each in filter(attrgetter("end"), batch) if not each.activity)
-    return latest if latest > now() + DAY else next((end for end in ends if end > now() + GAP), None)
 
 
 def _line(made: Milliseconds | None, sightings: list[Sighting]) -> bytes:

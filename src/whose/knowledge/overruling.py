@@ -76,7 +76,7 @@ class Overruling:
     def split(self, item: str, new: str, person: str | None, period: Period) -> Statement:
         thing, new = self.entity(item, "item"), required_name(new, "new name")
         if holder := self._directory.find("item", new):
-            raise InputError(f"{new!r} already stands for the item {holder.name!r}; choose another name, or reassign")
+            raise InputError(f"{_taken(new, holder)}; choose another name")
         if person is None and period == Period():
             raise InputError(f"say which sightings are of {new}: those with one person, or from or until some time")
         who = None if person is None else self.entity(person, "person")
@@ -109,8 +109,8 @@ class Overruling:
         elif entity.kind == "person" and is_made_up(entity.name):
             self.merge(entity.id, holder.id, "person")
         else:
-            advice = "choose another name" + ", or merge the two" * (entity.kind != "place")
-            raise InputError(f"{new!r} already stands for the {holder.kind} {holder.name!r}; {advice}")
+            advice = "choose another name" + ", or merge the two if they are the same" * (entity.kind != "place")
+            raise InputError(f"{_taken(new, holder)}; {advice}")
 
     def person_or_item(self, name: str, kind: Kind | None) -> Entity:
         return self._one_called(name, _people_or_items(kind))
@@ -213,6 +213,10 @@ class Overruling:
 
     def _tell(self, said: Said, new: Sequence[Entity] = ()) -> Statement:
         return recap(telling.tell(self._store, said, new), self._directory)
+
+
+def _taken(name: str, holder: Entity) -> str:
+    return f"the name {name!r} is taken" + f" by {holder.name!r}" * (name_key(name) != name_key(holder.name))
 
 
 def _hull(spans: Sequence[Span]) -> Span:

@@ -11,6 +11,7 @@ from whose.query.turn import Turn
 from whose.store.privacy import PrivacyRules
 
 NOT_PAUSED = "That has not paused the cameras. To pause them, say: stop watching."
+_HOW_TO_LIFT = "Only the page, under Settings, or the command `whose lift` ends that."
 
 
 def respond(turn: Turn, told: Watching) -> Reply:
@@ -30,7 +31,7 @@ def respond(turn: Turn, told: Watching) -> Reply:
         return _resume(turn, rules, place)
     rule = rules.private(place, None) if told.wish == "keep private" and place else rules.pause(place, told.length)
     turn.writes.append(partial(rules.put, rule))
-    return Reply("noted", said(rule))
+    return Reply("noted", said(rule) if rule.kind == "pause" else f"{said(rule)} {_HOW_TO_LIFT}")
 
 
 def _resume(turn: Turn, rules: PrivacyRules, place: str | None) -> Reply:
@@ -40,7 +41,8 @@ def _resume(turn: Turn, rules: PrivacyRules, place: str | None) -> Reply:
         turn.fail("refused", "All cameras are paused. To resume them, say: start watching again.")
     turn.writes.append(partial(rules.lift, pauses))
     if not pauses:
-        return Reply("noted", f"Nothing was paused{within(place)}. {state(rules, place)[1]}")
+        is_watching, say = state(rules, place)
+        return Reply("noted", f"Nothing was paused{within(place)}. {say}" + f" {_HOW_TO_LIFT}" * (not is_watching))
     are_others = any(rule.kind in ("place", "hours") for rule in rules.standing())
     return Reply("noted", f"The cameras{within(place)} are resumed.{' Private places and hours stay.' * are_others}")
 

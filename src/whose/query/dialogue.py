@@ -26,7 +26,7 @@ from whose.store.record.directory import Entity
 
 _MAY_NOT_LEARN = "That would change what I know or what I watch, so it must be said to me directly."
 _ABOUT_AN_ACT = re.compile(
-    r"\b(stop|halt|wait|do ?n.?t)\b"
+    r"\b(stop|halt|wait|hold on|hang on|do ?n.?t)\b"
     r"|^(?!no\b|never|undo).*\b(enough|not now|not yet|(found|got|get) (it|them)(?! wrong))\b",
     re.IGNORECASE,
 )
@@ -82,7 +82,7 @@ def _reply_to(
         is_of_the_view = not utterance and sight.source and may_be_about_a_picture(Cursor(sentence))
         return CANNOT_TELL if is_of_the_view else chatting.not_understood(sentence)
 
-    event = Event("stop", speaker, sentence, talk.goals) if _stops(utterance, talk) else None
+    event = Event("stop", speaker, sentence, talk.goals) if _stops(sentence, utterance, talk) else None
     if event:
         talk.goals = []
     takes_back = home.may_learn and signals - {"yes"} and not _ABOUT_AN_ACT.search(sentence)
@@ -107,7 +107,7 @@ def wanted_for(
 
     utterance, scene = home.lexicon.parse(sentence), sight.scene
     clauses = utterance.clauses if utterance else ()
-    if not sight.source or (utterance and ("help" in utterance.signals or _stops(utterance, talk))):
+    if not sight.source or (utterance and ("help" in utterance.signals or _stops(sentence, utterance, talk))):
         return None
     if not scene and (wanted := looks.wanted(sentence, sight.source, home.lexicon, talk)):
         return wanted
@@ -184,12 +184,16 @@ def _may_mean_the_cameras(sentence: str) -> bool:
     return touches_on_watching(Cursor(sentence))
 
 
-def _stops(utterance: Utterance, talk: Conversation) -> bool:
-    """A mere "no" may be about an answer. Right after a goal it is about that, as is "that's not mine"."""
+def _stops(sentence: str, utterance: Utterance, talk: Conversation) -> bool:
+    """A mere "no" may be about an answer. Right after a goal it is about that, as is "that's not mine".
+
+    Right after a statement, "undo that" is about the statement, and "wait" is still about the goals.
+    """
     signals = utterance.signals
     is_denied = any(isinstance(clause, Claim) and not clause.holds for clause in utterance.clauses)
     is_refused = talk.is_about_goals and (is_denied or not signals <= {"yes"})
-    return "stop" in signals or (bool(talk.goals) and (is_refused or "retraction" in signals))
+    is_retracted = "retraction" in signals and not (talk.noted and not _ABOUT_AN_ACT.search(sentence))
+    return "stop" in signals or (bool(talk.goals) and (is_refused or is_retracted))
 
 
 def _take_back(turn: Turn) -> str:

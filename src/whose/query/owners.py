@@ -60,8 +60,9 @@ def questions(guesses: Mapping[str, Guess], statements: Statements, directory: D
 
 def _to_confirm(item: str, plea: Plea, guess: Guess, directory: Directory) -> Question:
     claimed = wording.listing([f"{spoken(person, directory)}'s" for person in plea.people] or ["shared"])
-    stated = whose_it_is(guess, directory)
-    say = f"{spoken(plea.by, directory)} says that {item} is {claimed}. Is it, or is it still {stated}?"
+    stated, is_it = whose_it_is(guess, directory), _is_it(item)
+    say = f"{spoken(plea.by, directory)} says that {wording.with_is(item)} {claimed}. "
+    say += f"{is_it}, or {is_it.lower()} still {stated}?"
     people = dict.fromkeys(filter(None, [guess.owner, *guess.sharers, *plea.people]))
     return Question(item, say, [directory.name_of("person", person) for person in people], 0.5)
 
@@ -78,15 +79,20 @@ def spoken(person: str, directory: Directory) -> str:
     return wording.person(directory.name_of("person", person), None)
 
 
+def _is_it(item: str) -> str:
+    return "Are they" if wording.is_plural(item) else "Is it"
+
+
 def _question(item: str, guess: Guess, directory: Directory) -> Question:
-    whose = whose_it_is(guess, directory)
+    whose, be = whose_it_is(guess, directory), wording.be(item)
     if guess.disputed_by:
         users = wording.listing([spoken(person, directory) for person in guess.disputed_by])
-        say = f"I keep seeing {users} with {item}. " + (f"Is it still {whose}?" if guess.stated else "Whose is it now?")
+        asked = f"{_is_it(item)} still {whose}?" if guess.stated else f"Whose {_is_it(item).lower()} now?"
+        say = f"I keep seeing {users} with {item}. {asked}"
     elif not guess.weight:
-        say = f"Whose is {item}?"
+        say = f"Whose {be} {item}?"
     else:
         others = [f"{spoken(rival, directory)}'s" for rival in guess.rivals]
-        say = f"Is {item} {wording.listing([whose, *others], 'or')}?"
+        say = f"{be.title()} {item} {wording.listing([whose, *others], 'or')}?"
     people = dict.fromkeys(filter(None, [guess.owner, *guess.sharers, *guess.rivals, *guess.disputed_by]))
     return Question(item, say, [directory.name_of("person", person) for person in people], round(1 - guess.weight, 4))

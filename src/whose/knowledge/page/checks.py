@@ -9,11 +9,10 @@ from whose.knowledge.home import Home
 from whose.knowledge.learning import WEEKS_WEIGHED
 from whose.knowledge.page.values import Check
 from whose.ontology.names import is_made_up
-from whose.ontology.statements import Mark, Plea
+from whose.ontology.statements import Plea
 from whose.ontology.values import SURE
 from whose.query.owners import questions, spoken
 from whose.query.saying import wording
-from whose.store import rdf
 from whose.store.journal.remarks import About
 from whose.store.store import Store
 
@@ -36,12 +35,10 @@ def checks(home: Home) -> list[Check]:
 
 
 def _names(store: Store) -> Iterator[_Offer]:
-    id_for = store.directory.id_for
-    roles = {id_for("person", mark.person): mark.role for mark in store.statements.of_form(Mark)}
+    roles = store.statements.roles()
     for person in store.directory.all("person"):
         if is_made_up(person.name) and roles.get(person.id) != "visitor":
-            rows = store.graph.select(f"SELECT ?item {{ ?item whose:seenWith {person.node} }}")
-            items = sorted({store.directory.name_of("item", rdf.id_of(item)) for (item,) in rows})
+            items = sorted({store.directory.name_of("item", item) for item in store.timelines.ever_had_by(person.id)})
             why = f"I have seen them with {wording.listing(items)}." if items else "I have seen them with nothing yet."
             yield 0.5 + len(items), Check("name", person.id, [], "Who is this?", why)
 
@@ -57,7 +54,7 @@ def _owners(home: Home) -> Iterator[_Offer]:
         if guesses[item].disputed_by or item in pleaded:
             yield _A_DISPUTE, Check("dispute", item, options, question.say, "This goes against what I was told.")
         else:
-            yield question.doubt, Check("owner", item, options, question.say, "Until I know, I ask before I fetch it.")
+            yield question.doubt, Check("owner", item, options, question.say, "I may fetch it for the wrong person.")
 
 
 def _doubles(store: Store) -> Iterator[_Offer]:

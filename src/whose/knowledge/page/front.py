@@ -12,7 +12,6 @@ from whose.knowledge.page import stories, uploads
 from whose.knowledge.page.deeds import Deeds, Passing
 from whose.knowledge.page.overview import guesses, overview
 from whose.knowledge.page.values import Cycles, Deed, Enrolled, Guessed, Overview, Story
-from whose.knowledge.sight.registry import Registry
 from whose.ontology.documents import Document
 from whose.ontology.snaps import Subject
 from whose.ontology.values import optional_name
@@ -24,7 +23,6 @@ if TYPE_CHECKING:
 _MOST_ROWS = 5000
 _ITEMS_A_TURN = 10
 _DEEDS_SHOWN = 100
-_ONLY_BY_NAME = "For the camera I also need photos, which you can add at any time."
 
 _T = TypeVar("_T")
 
@@ -101,12 +99,11 @@ class Page(Front):
 
     # It may merge people and takes the service's own processor, so a camera's token is not enough.
     @operation("writes", public=False, slow=True)
-    def enroll_sent(self, name: str, photos: list[bytes], category: str | None = None) -> Enrolled:
+    def enroll_sent(
+        self, name: str, photos: list[bytes], category: str | None = None, is_a_twin: bool = False
+    ) -> Enrolled:
         """A person, or with a category an item. With no photos, only the name is learned."""
-        category = optional_name(category, "category") or None
-        kind: Subject = "item" if category else "person"
-        notes = uploads.enroll(self._kb, name, photos, category) if photos else [_ONLY_BY_NAME]
-        return Enrolled(kind, Registry(self._link).introduce(kind, name, category), notes)
+        return uploads.enroll(self._kb, name, photos, optional_name(category, "category") or None, is_a_twin)
 
     def _a_few_at_a_time(self, work: Callable[[Home, list[str]], dict[str, _T]], items: list[str]) -> dict[str, _T]:
         """So that the robot is not kept waiting."""

@@ -16,7 +16,7 @@ from whose.query.saying import wording
 from whose.store import rdf
 from whose.store.store import Store
 
-_LIKELY = 0.6
+_LIKELY, _WORTH_SHOWING = 0.6, 0.3
 _PLACES_GUESSED = 3
 
 
@@ -42,8 +42,7 @@ def overview(home: Home) -> Overview:
             item,
             store.directory.name_of("item", item),
             category,
-            [guess.owner] if guess.owner else list(guess.sharers),
-            guess.shared,
+            *_owners(guess),
             guess.weight,
             _certainty(guess),
             wheres.get(item, Where()),
@@ -67,12 +66,19 @@ def guesses(home: Home, items: Iterable[str]) -> dict[str, Guessed]:
     return found
 
 
+def _owners(guess: Guess) -> tuple[list[str], bool]:
+    """And whether it is shared. Pills that stand under a name look like that person's, whatever the small print."""
+    if _certainty(guess) == "unknown":
+        return [], False
+    return [guess.owner] if guess.owner else list(guess.sharers), guess.shared
+
+
 def _certainty(guess: Guess) -> Certainty:
     if guess.disputed_by:
         return "disputed"
     if guess.weight >= SURE:
         return "told" if guess.stated else "sure"
-    return "likely" if guess.weight >= _LIKELY else "unsure" if guess.weight else "unknown"
+    return "likely" if guess.weight >= _LIKELY else "unsure" if guess.weight >= _WORTH_SHOWING else "unknown"
 
 
 def _wheres(store: Store) -> dict[str, Where]:

@@ -144,6 +144,9 @@ class CameraView:
 
 @dataclass(frozen=True)
 class Enrolled:
+    """If it `is_anothers_face`, nothing was stored, and `id` is that person's."""
+
     kind: Subject
     id: str
     notes: list[str]
+    is_anothers_face: bool = False

@@ -57,8 +57,18 @@ class Note(NamedTuple):
         _log.log(self.level, "%s", f"{self.text} {self.for_a_terminal}".strip())
 
 
+class KnownFace(Exception):  # noqa: N818
+    """The face is of another person who has a name. Nothing was stored."""
+
+    def __init__(self, person: str) -> None:
+        self.person = person
+
+
 class Enrolment:
-    """For one call: it has the home's looks as they were when it was made. Its notes go to `tell`."""
+    """For one call: it has the home's looks as they were when it was made. Its notes go to `tell`.
+
+    Unless it `allows_twins`, it raises `KnownFace`, for a caller who can ask.
+    """
 
     def __init__(
         self,
@@ -66,8 +76,10 @@ class Enrolment:
         models: Models,
         known: KnownLooks | None = None,
         tell: Callable[[Note], None] = Note.log,
+        *,
+        allows_twins: bool = True,
     ) -> None:
-        self._registry, self._models, self._tell = registry, models, tell
+        self._registry, self._models, self._tell, self._allows_twins = registry, models, tell, allows_twins
         self._known = known or KnownLooks(registry, models)
 
     def enroll(self, name: str, photos: Photo | Sequence[Photo], category: str | None, merge: Merge) -> None:
@@ -117,6 +129,8 @@ class Enrolment:
             raise InputError(
                 "this is the face of somebody who has opted out; if they now agree, run `whose opt-in` first"
             )
+        if twin and not (known.is_unnamed(twin) or self._allows_twins):
+            raise KnownFace(twin)
         self._store("person", name, None, lambda person: known.faces.learn(person, faces), portraits[0][1])
         if twin and known.is_unnamed(twin):
             merge(known.name_of(twin), name)

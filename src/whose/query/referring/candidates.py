@@ -86,6 +86,8 @@ def sort_of(home: Home, phrase: Phrase, *, teaching: bool = False, guessing: boo
         items, kinds = home.lexicon.called("item", noun), _kinds(home, noun)
         if len(items) == 1 and (phrase.is_bare or not kinds):
             return Sort((home.vocabulary.category(ROOT),), items[0].name, items[0].name, rest)
+        if noun in home.lexicon.after_an_owner and not _categories_among(home, kinds):
+            return Sort((home.vocabulary.category(ROOT),), None, "", tuple(words))
         is_qualified = kinds and " " in noun and _kinds(home, noun.partition(" ")[2]) == kinds
         if kinds and not (is_qualified and (teaching or home.concepts.knows(words[start]))):
             return Sort(kinds, None, noun, rest, _is_plural(noun, kinds))
@@ -118,11 +120,14 @@ def with_ids(turn: Turn, items: list[str]) -> list[Candidate]:
 
 
 def _pattern(home: Home, sort: Sort, claimant: str | None) -> Pattern:
-    vocabulary, categories = home.vocabulary, None
-    if sort.kinds[0].name != ROOT:
-        in_use = map(vocabulary.category, sorted(home.store.beliefs.categories_in_use))
-        categories = tuple(each.name for each in in_use if not set(sort.kinds).isdisjoint(vocabulary.lineage(each)))
+    categories = None if sort.kinds[0].name == ROOT else _categories_among(home, sort.kinds)
     return Pattern(tuple(kind.term for kind in sort.kinds), categories, sort.item, claimant, _DETAILS)
+
+
+def _categories_among(home: Home, kinds: tuple[Category, ...]) -> tuple[str, ...]:
+    """Those of the home's items."""
+    in_use = map(home.vocabulary.category, sorted(home.store.beliefs.categories_in_use))
+    return tuple(each.name for each in in_use if not set(kinds).isdisjoint(home.vocabulary.lineage(each)))
 
 
 def _matching(home: Home, pattern: Pattern) -> list[Candidate]:

@@ -196,11 +196,16 @@ def told_apart(turn: Turn, items: Sequence[Candidate]) -> str:
         category = category_of(turn, item)
         return f"the {word} {'one' if word in LOOKS or category == ROOT else category}" if word else ""
 
+    def owner(item: Candidate) -> str:
+        others = [other.owners for other in items if other != item and other.weight]
+        is_theirs_alone = item.sure and item.owners not in others
+        return (turn.whose(item.owners) if item.owners else "the shared one") if is_theirs_alone else ""
+
     features: list[Callable[[Candidate], str]] = [
         own_word,
         colour,
         lambda item: f"the one in {wording.place(item.place)}" if item.place else "",
-        lambda item: (turn.whose(item.owners) if item.owners else "the shared one") if item.sure else "",
+        owner,
     ]
     described = [[feature(item) for item in items] for feature in features]
     return wording.listing(

@@ -1,16 +1,19 @@
 """The home's names, as they may be typed or transcribed."""
 
+import re
 from collections import defaultdict
 from difflib import get_close_matches
 from functools import lru_cache, partial
 
-from whose.ontology.names import KINDS, Kind
+from whose.ontology.names import KINDS, Kind, as_words
 from whose.ontology.statements import Alias
 from whose.query.english.spelling import is_mistyped, slips, squashed
 from whose.query.english.utterance import parse
 from whose.query.english.words import KIN, SAME_ROOMS
 from whose.store.record.directory import Entity
 from whose.store.store import Store
+
+_OWNED = re.compile(r".+(?:['\u2019]s|s['\u2019]) (.+)")
 
 
 class Lexicon:
@@ -25,6 +28,9 @@ class Lexicon:
             if alias.word not in KIN and (person := self._directory.find("person", alias.person)):
                 self._entities[squashed(alias.word)].append(person)
         self.names = {key: {entity.kind for entity in entities} for key, entities in self._entities.items()}
+        owned = (_OWNED.fullmatch(as_words(item.name)) for item in self._directory.all("item"))
+        self.after_an_owner = {found[1] for found in owned if found}
+        """The `iphone` of an item that is called `Ann's iPhone`."""
         self.parse = lru_cache(maxsize=256)(partial(parse, names=self.names))
         """A household says the same few things again and again."""
 

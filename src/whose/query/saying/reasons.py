@@ -45,42 +45,43 @@ def reason(item: str, guess: Guess, claims: Sequence[Claim], causes: _Causes, di
 def _sentences(item: str, guess: Guess, claims: Sequence[Claim], causes: _Causes, directory: Directory) -> list[str]:
     whose, last_claim = whose_it_is(guess, directory), max(reversed(claims), key=lambda each: each.time, default=None)
     counted = [(use, cause) for use, cause in causes if cause != "overruled"]
+    it, it_is, it_was = ("them", "they are", "They were") if wording.is_plural(item) else ("it", "it is", "It was")
     if guess.stated:
         told = max(claim.time for claim in claims if claim.holds)
         sentences = [f"I was told that {wording.with_is(item)} {whose}, as of {wording.date(told)}."]
         if guess.weight < SURE:
-            sentences.append(f"Since then {_users(counted, guess, directory)}, so I would ask again.")
+            sentences.append(f"Since then {_users(it, counted, guess, directory)}, so I would ask again.")
         return sentences
 
     denied = ""
     if last_claim and not last_claim.holds:
         denied = wording.listing([f"{spoken(each, directory)}'s" for each in last_claim.people] or ["shared"], "or")
-        denied = f"I was told that it is not {denied}."
+        denied = f"I was told that {it_is} not {denied}."
     if not guess.weight:
-        return [f"I don't know whose {wording.with_is(item)}.", denied or "I haven't seen anyone with it."]
+        return [f"I don't know whose {wording.with_is(item)}.", denied or f"I haven't seen anyone with {it}."]
 
     hedge = "" if guess.weight >= SURE else "probably " if guess.weight > 0.5 else "perhaps "
     is_so = f"{wording.with_is(item)} {hedge}{whose}"
     if not guess.owner:
         by_person = Counter(use.person for use, _ in counted).most_common()
         users = wording.listing([f"{spoken(person, directory)} {wording.times(count)}" for person, count in by_person])
-        return [f"{is_so}: I saw it with {users}.", *filter(None, [denied])]
+        return [f"{is_so}: I saw {it} with {users}.", *filter(None, [denied])]
     if guess.gift:
         since, giver = guess.gift
         counted = [(use, cause) for use, cause in counted if use.end >= since]
-        aside = f"It was {spoken(giver, directory)}'s until about {wording.date(since)}."
+        aside = f"{it_was} {spoken(giver, directory)}'s until about {wording.date(since)}."
     else:
-        others = _users(counted, guess, directory)
-        aside = denied or (f"{others[0].upper()}{others[1:]}." if others else "Nobody else was seen with it.")
+        others = _users(it, counted, guess, directory)
+        aside = denied or (f"{others[0].upper()}{others[1:]}." if others else f"Nobody else was seen with {it}.")
     own = [use for use, _ in counted if use.person == guess.owner]
     worn = "wearing" if 2 * sum(use.relation == "wears" for use in own) > len(own) else "with"
     days = len({day for use in own for day in range(day_of(use.start), day_of(use.end) + 1)})
     when = f"{f'{days} days since ' if days > 1 else ''}{wording.date(own[0].start)}"
     how_often = f" {wording.times(len(own))}" if len(own) >= days else ""
-    return [f"{is_so}: I saw {spoken(guess.owner, directory)} {worn} it{how_often} on {when}.", aside]
+    return [f"{is_so}: I saw {spoken(guess.owner, directory)} {worn} {it}{how_often} on {when}.", aside]
 
 
-def _users(causes: _Causes, guess: Guess, directory: Directory) -> str:
+def _users(it: str, causes: _Causes, guess: Guess, directory: Directory) -> str:
     """What the main other users did with it. Empty if there are none."""
     by_person: dict[str, Counter[Cause]] = {}
     for use, cause in causes:
@@ -88,9 +89,10 @@ def _users(causes: _Causes, guess: Guess, directory: Directory) -> str:
             by_person.setdefault(use.person, Counter())[cause] += 1
     most = sorted(by_person.items(), key=lambda each: -each[1].total())
     parts = [
-        f"{spoken(person, directory)} had it {wording.times(theirs.total())}, {_TAKEN_FOR[theirs.most_common(1)[0][0]]}"
+        f"{spoken(person, directory)} had {it} {wording.times(theirs.total())}, "
+        f"{_TAKEN_FOR[theirs.most_common(1)[0][0]]}"
         for person, theirs in most[:_OTHERS_NAMED]
     ]
     if rest := sum(theirs.total() for _, theirs in most[_OTHERS_NAMED:]):
-        parts.append(f"others had it {wording.times(rest)}")
+        parts.append(f"others had {it} {wording.times(rest)}")
     return "; ".join(parts)

@@ -1,6 +1,6 @@
 """A statement, said back in a sentence."""
 
-from whose.ontology.days import local
+from whose.ontology.days import day_of, local
 from whose.ontology.names import Kind
 from whose.ontology.statements import (
     NOBODY,
@@ -14,7 +14,7 @@ from whose.ontology.statements import (
     Plea,
     Recognition,
 )
-from whose.ontology.times import MINUTE
+from whose.ontology.times import MINUTE, Milliseconds
 from whose.ontology.values import Statement
 from whose.query.saying import wording
 from whose.store.record.directory import Directory
@@ -40,13 +40,11 @@ def recap(entry: Entry, directory: Directory) -> Statement:
         if isinstance(said, Recognition):
             return f"I concluded from their clothes that {person} is {to_person}."
         if said.merges:
-            return f"{person or item} is {to_person or to_item}."
-        ends = (("from", said.since), ("until", said.until))
-        span = "".join(f" {word} {local(time):%Y-%m-%d %H:%M}" for word, time in ends if time is not None)
-        really = (
-            "is withdrawn" if said.to_person == NOBODY else f"was {' with '.join(filter(None, [to_person, to_item]))}"
-        )
-        return f"What was seen as {' with '.join(filter(None, [person, item]))}{span} {really}."
+            return f"{person} is {to_person}." if person else f"{item} and {to_item} are the same thing."
+        seen = _with(person, item) + _span(said.since, said.until)
+        if said.to_person == NOBODY:
+            return f"I did not really see {seen}."
+        return f"What I took for {seen} was {_with(to_person or person, to_item or item)}."
 
     match said := entry.said:
         case Claim():
@@ -69,3 +67,14 @@ def recap(entry: Entry, directory: Directory) -> Statement:
             may = "may" if said.allows else "may not"
             say = f"{called('person', said.by)} says: {who} {may} move {called('item', said.item)}."
     return Statement(entry.number, local(entry.time), say)
+
+
+def _with(person: str | None, item: str | None) -> str:
+    return " with ".join(filter(None, [person, item]))
+
+
+def _span(since: Milliseconds | None, until: Milliseconds | None) -> str:
+    if since is not None and until is not None and day_of(since) == day_of(until):
+        return f" on {wording.date(since)} from {wording.clock(since)} to {wording.clock(until)}"
+    ends = (("from", since), ("until", until))
+    return "".join(f" {word} {wording.clock(time)} on {wording.date(time)}" for word, time in ends if time is not None)

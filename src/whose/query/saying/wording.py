@@ -61,9 +61,13 @@ def is_plural(noun: str) -> bool:
     return bool(re.search(r"(^|[ _-])[a-z]+s$", noun)) and not noun.endswith(_SINGULAR_ENDINGS)
 
 
+def be(thing: str) -> str:
+    return "are" if is_plural(thing) else "is"
+
+
 def with_is(thing: str) -> str:
     """`cup-1 is`, `car keys are`."""
-    return f"{thing} {'are' if is_plural(thing) else 'is'}"
+    return f"{thing} {be(thing)}"
 
 
 def alike(item: str, look_alikes: Sequence[str]) -> str:

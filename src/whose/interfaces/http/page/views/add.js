@@ -3,8 +3,9 @@
 import { h } from "../dom.js";
 import { remembered } from "../drawing.js";
 import { addressOf } from "../home.js";
+import { openDialog } from "../parts/dialog.js";
 import { feeds } from "../parts/feeds.js";
-import { boundTo, dropDown, switcher, textField } from "../parts/fields.js";
+import { boundTo, choice, choices, dropDown, switcher, textField } from "../parts/fields.js";
 import { heading } from "../parts/frame.js";
 import { icon } from "../parts/icons.js";
 import { inBase64, prepared } from "../parts/photos.js";
@@ -46,7 +47,7 @@ export function add(home) {
   return [
     title,
     state.added && outcome(home, state.added),
-    h("form.panel.stack", { onsubmit: (event) => submit(event, known) },
+    h("form.panel.stack", { onsubmit: (event) => submit(event, home, known) },
       switcher("What to add", { person: "A person", item: "A thing" }, state.kind, (kind) => Object.assign(state, { kind, error: null })),
       textField("Name", { ...boundTo(state, "name"), placeholder: state.kind === "item" ? "Such as: red mug" : "" }),
       known && !state.isBusy && h("p.notice.good", { role: "status" }, `I know ${known.name} already, and will add these photos. For another, choose another name.`),
@@ -130,24 +131,44 @@ function keepOnly(photos) {
   state.photos = photos;
 }
 
-async function submit(event, known) {
+async function submit(event, home, known) {
   event.preventDefault();
   if (state.isBusy) return;
   Object.assign(state, { isBusy: true, error: null, added: null });
   try {
     if (known && !state.photos.length) throw new Error(`Choose some photos of ${known.name} first.`);
-    begin({ added: await send({ ...state }) });
-    scrollTo(0, 0);
+    const added = await send({ ...state });
+    if (added.is_anothers_face) askIfItIs(home.person(added.id));
+    else finish(added);
   } catch (error) {
     state.error = error;
   }
   state.isBusy = false;
 }
 
-async function send({ kind, name, category, owner, photos }) {
+/** Under two names, a face would be recognised as neither. */
+function askIfItIs(person) {
+  openDialog({
+    title: `Is this ${person.name}?`,
+    fields: () =>
+      choices(`I know this face as ${person.name}'s.`,
+        choice({ ...person, name: `Yes: add the photos to ${person.name}` }, { name: "who", required: true }),
+        choice({ id: "", name: `No: ${state.name} only looks very alike` }, { name: "who" }, "I may not tell the two apart."),
+      ),
+    action: "Save",
+    submit: async (form) => finish(await send({ ...state, name: form.get("who") ? person.name : state.name }, { isATwin: true })),
+  });
+}
+
+function finish(added) {
+  begin({ added });
+  scrollTo(0, 0);
+}
+
+async function send({ kind, name, category, owner, photos }, { isATwin = false } = {}) {
   if (kind === "item" && !category.trim()) throw new Error("Say what kind of thing it is.");
   const values = { name, category: kind === "item" ? category : null, photos: await Promise.all(photos.map(inBase64)) };
-  const added = await write("internal/enroll_sent", values);
+  const added = await write("internal/enroll_sent", { ...values, is_a_twin: isATwin });
   if (kind === "item" && owner) await write("state", { item: added.id, owner });
   return { ...added, name };
 }

@@ -8,6 +8,8 @@ import { acting, write } from "../parts/toast.js";
 import { mayWrite } from "../service.js";
 import { capitalised, sentence } from "../words.js";
 
+const LEGEND = "A person and what they carry have boxes of one colour. The ring is where my attention is.";
+
 export function camera(home) {
   const { say, rules } = home.privacy;
   if (!mayWrite()) {
@@ -19,7 +21,7 @@ export function camera(home) {
     : [button("Pause for an hour", "pause", { length: "1h" }), button("Pause until I say", "pause")];
   return [
     heading("Camera", h("span", { role: "status" }, say), h("div.row", null, buttons)),
-    loaded(feeds({ overlays: true }), (views) => screens(views)),
+    loaded(feeds({ overlays: true }), (views) => [screens(views), views.some((view) => view.url) && h("p.legend", null, LEGEND)]),
   ];
 }
 

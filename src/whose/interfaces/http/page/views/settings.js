@@ -24,10 +24,27 @@ export function settings(home) {
       ),
     ),
     section("Privacy",
-      home.privacy.rules.length ? h("ul.list", null, home.privacy.rules.map(({ say }) => h("li", null, say))) : h("p", null, home.privacy.say),
+      home.privacy.rules.length ? h("ul.list", null, home.privacy.rules.map(rule)) : h("p", null, home.privacy.say),
       h("p.quiet", null, "You can pause me under ", h("a", { href: "#/camera" }, "Camera"), ", or tell me “never watch the bedroom” under ", h("a", { href: "#/talk" }, "Talk"), "."),
     ),
   ];
+}
+
+/** An opt-out is somebody's own, so it is not ended from a page that the whole family has. */
+function rule({ number, kind, say }) {
+  return h("li", { "data-key": number },
+    h("span.grows", null, say),
+    mayWrite() && kind !== "opt-out" && h("button.button", { onclick: () => askToLift(number, say), "aria-label": `End this rule: ${say}` }, "End this rule"),
+  );
+}
+
+function askToLift(number, say) {
+  openDialog({
+    title: "End this rule?",
+    fields: () => [h("p", null, h("strong", null, say)), h("p", null, "Without it, the cameras may watch again.")],
+    action: "End it",
+    submit: () => write("lift", { number }),
+  });
 }
 
 async function keepPictures(wanted) {

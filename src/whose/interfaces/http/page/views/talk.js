@@ -81,10 +81,13 @@ function replied(home, reply, isLast) {
   };
   const link = (subject) => h("a.chip", { href: addressOf(subject) }, chip(subject));
   const named = new Set([...reply.goals.map((goal) => goal.item), ...reply.answer, ...reply.options].flatMap((name) => home.named(name) ?? []));
-  const shown = isLast && reply.status === "clarify" && mayWrite() ? reply.options.map(option) : [...named].map(link);
+  const isOpen = isLast && reply.status === "clarify";
+  const isOfOneThing = reply.options.length === 1 && home.named(reply.options[0])?.kind === "item";
+  const shown = isOpen && mayWrite() ? (isOfOneThing ? ["yes", "no"] : reply.options).map(option) : [...named].map(link);
   return h("div.replied", null,
     h("p", null, h("span.unseen", null, "The robot: "), reply.say),
     shown.length > 0 && h("div.row", null, shown.slice(0, MOST_SHOWN)),
+    isOpen && !mayWrite() && h("small", null, "On this device I take no answers. Choose who is speaking, and say it again in full."),
   );
 }
 

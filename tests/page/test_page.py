@@ -206,9 +206,9 @@ def test_a_question_about_one_thing_is_answered_by_yes_or_no(demo, visit):
 
 
 def test_a_faint_guess_is_put_under_nobodys_name(kb, visit):
-    kb.ingest(diary({**daily_life(10), "gadget-1": "a", "gadget-2": "CC|CC|CC", "gadget-3": "BB|BB|BB"}))
-    assert (kb.owner("gadget-1").owner, kb.owner("gadget-1").weight < 0.2) == ("ann", True)
-    expect(card(section(visit(), "Owner not known"), "gadget-1")).to_contain_text("No idea yet")
+    kb.ingest(diary({**daily_life(10), "keys-9": "a"}))
+    assert (kb.owner("keys-9").owner, kb.owner("keys-9").weight < 0.2) == ("ann", True)
+    expect(card(section(visit(), "Owner not known"), "keys-9")).to_contain_text("No idea yet")
 
 
 def test_it_works_by_keyboard_alone(home, visit):

@@ -46,6 +46,12 @@ def test_a_model_is_converted_once_and_again_if_the_copy_is_damaged(tiny_classif
     assert first.tolist() == second.tolist() == third.tolist()
 
 
+def test_a_model_that_this_processor_cannot_run_says_so(tiny_classifier, monkeypatch):
+    monkeypatch.setattr("whose.perception.networks.on_openvino._BESIDE_OTHER_PROGRAMS", {"NO_SUCH_FEATURE": True})
+    with pytest.raises(whose.ModelError, match="cannot load"):
+        Network(tiny_classifier, "classifier")
+
+
 def test_a_model_of_the_wrong_kind_is_named(tiny_classifier):
     with pytest.raises(whose.ModelError, match="resnet model; set WHOSE_DETECTOR"):
         Network(tiny_classifier, "detector")

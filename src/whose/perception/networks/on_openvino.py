@@ -31,7 +31,7 @@ _log = logging.getLogger(__name__)
 class OnOpenVino:
     def __init__(self, folder: Path, task: Task) -> None:
         self._lock = threading.Lock()
-        if _was_carried(folder, task) and (stages := _compiled(_beside(folder, task))):
+        if _was_carried(folder, task) and (stages := _compiled_if_whole(_beside(folder, task))):
             self._stages = stages
         elif cache := _cache():
             self._stages = _prepared(folder, task, cache)
@@ -54,7 +54,7 @@ def is_converted(folder: Path, task: Task) -> bool:
 
 def convert_beside(folder: Path, task: Task, original: Path) -> None:
     """For a folder that is carried to another machine. It is a copy of `original`, which may be converted already."""
-    if _compiled(to := _beside(folder, task)):
+    if _compiled_if_whole(to := _beside(folder, task)):
         return
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         _prepared(original, task, cache := _cache() or Path(scratch))
@@ -91,9 +91,10 @@ def _cache() -> Path | None:
 def _prepared(folder: Path, task: Task, cache: Path) -> list[Any]:
     converted = _in_cache(folder, task, cache)
     with FileLock(converted.with_suffix(".lock")):
-        if not (stages := _compiled(converted)):
-            _convert(folder, task, converted)
-        return stages or _compiled(converted)
+        if stages := _compiled_if_whole(converted):
+            return stages
+        _convert(folder, task, converted)
+        return _compiled(converted)
 
 
 def _key(folder: Path) -> str:
@@ -102,13 +103,17 @@ def _key(folder: Path) -> str:
 
 
 def _compiled(converted: Path) -> list[Any]:
-    """Nothing if it is not there, or is damaged."""
     core = openvino.Core()
+    return [
+        core.compile_model(file, "CPU", _BESIDE_OTHER_PROGRAMS | (_PRECISE if number else {}))
+        for number, file in enumerate(sorted(converted.glob("*.xml")))
+    ]
+
+
+def _compiled_if_whole(converted: Path) -> list[Any]:
+    """Nothing if it is not there, or is damaged."""
     try:
-        return [
-            core.compile_model(file, "CPU", _BESIDE_OTHER_PROGRAMS | (_PRECISE if number else {}))
-            for number, file in enumerate(sorted(converted.glob("*.xml")))
-        ]
+        return _compiled(converted)
     except RuntimeError:
         return []
 

@@ -34,7 +34,7 @@ export function settings(home) {
 function rule({ number, kind, say }) {
   return h("li", { "data-key": number },
     h("span.grows", null, say),
-    mayWrite() && kind !== "opt-out" && h("button.button", { onclick: () => askToLift(number, say), "aria-label": `End this rule: ${say}` }, "End this rule"),
+    mayWrite() && kind !== "opt-out" && h("button.button", { onclick: () => askToLift(number, say), "aria-label": `End this rule: ${say}` }, "End"),
   );
 }
 

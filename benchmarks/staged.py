@@ -20,6 +20,8 @@ from staging.scoring import score
 from staging.script import PLACES, write_script
 from tables import table
 
+SEEDS, WITH_TWINS = range(5, 12), 7
+
 
 def arguments():
     parser = argparse.ArgumentParser(description=__doc__)
@@ -77,8 +79,7 @@ def run(script, keep=None):
 
 
 def compare(days):
-    runs = {"seed 5": (5, False), "seed 6": (6, False), "seed 7, `--twins`": (7, True)}
-    results = [run(write_script(seed, days, twins=twins))[0] for seed, twins in runs.values()]
+    results = [run(write_script(seed, days, twins=seed == WITH_TWINS))[0] for seed in SEEDS]
     measures = {
         "items with the right owner": ([each.right_owner for each in results], ".2f"),
         "… and not merged into another item": ([each.right_and_apart for each in results], ".2f"),
@@ -87,8 +88,8 @@ def compare(days):
         "owners that are sure and wrong": ([len(each.sure_and_wrong) for each in results], ".2g"),
         "handlings recorded": ([each.recorded for each in results], ".2f"),
     }
-    rows = ([name, *(format(n, form) for n in (*some, fmean(some)))] for name, (some, form) in measures.items())
-    table(["", *runs, "mean"], rows)
+    rows = ([name, *(format(of(some), form) for of in (fmean, min, max))] for name, (some, form) in measures.items())
+    table([f"{len(SEEDS)} homes", "mean", "least", "most"], rows)
 
 
 def main():

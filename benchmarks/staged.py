@@ -26,7 +26,7 @@ SEEDS, WITH_TWINS = range(5, 12), 7
 def arguments():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0, help="for other actors, outfits and scenes")
-    parser.add_argument("--compare", action="store_true", help="the three runs of docs/figures.md, side by side")
+    parser.add_argument("--compare", action="store_true", help="the seven homes of docs/figures.md")
     parser.add_argument("--days", type=int, default=5)
     parser.add_argument("--twins", action="store_true", help="add an exact copy of one cup, with another owner")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep the home and the clips in a new folder")

@@ -1,5 +1,6 @@
 """What tells one item from another: its looks, its place, its owner, and who used it when."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
 
@@ -185,20 +186,20 @@ def known_as(turn: Turn, item: Candidate, sort: Sort) -> str:
 
 def told_apart(turn: Turn, items: Sequence[Candidate]) -> str:
     """`the blue one or the one in the study`: each by the first feature that is its alone."""
+    with_word = Counter(word for item in items for word in own_words(turn, item))
+    with_owners = Counter(tuple(item.owners) for item in items if item.weight)
 
     def colour(item: Candidate) -> str:
         words = colours_in(links_of(turn, item))
         return f"the {' and '.join(words)} one" if words else ""
 
     def own_word(item: Candidate) -> str:
-        others = {word for other in items if other != item for word in own_words(turn, other)}
-        word = next((word for word in own_words(turn, item) if word not in others), None)
+        word = next((word for word in own_words(turn, item) if with_word[word] == 1), None)
         category = category_of(turn, item)
         return f"the {word} {'one' if word in LOOKS or category == ROOT else category}" if word else ""
 
     def owner(item: Candidate) -> str:
-        others = [other.owners for other in items if other != item and other.weight]
-        is_theirs_alone = item.sure and item.owners not in others
+        is_theirs_alone = item.sure and with_owners[tuple(item.owners)] == 1
         return (turn.whose(item.owners) if item.owners else "the shared one") if is_theirs_alone else ""
 
     features: list[Callable[[Candidate], str]] = [
@@ -207,14 +208,14 @@ def told_apart(turn: Turn, items: Sequence[Candidate]) -> str:
         lambda item: f"the one in {wording.place(item.place)}" if item.place else "",
         owner,
     ]
-    described = [[feature(item) for item in items] for feature in features]
-    return wording.listing(
-        [
-            next((each[at] for each in described if each[at] and each.count(each[at]) == 1), item.name)
-            for at, item in enumerate(items)
-        ],
-        "or",
-    )
+    telling = (_only_the_unique([feature(item) for item in items]) for feature in features)
+    labels = zip(*telling, (item.name for item in items), strict=True)
+    return wording.listing([next(filter(None, its)) for its in labels], "or")
+
+
+def _only_the_unique(labels: list[str]) -> list[str]:
+    counts = Counter(labels)
+    return [label if counts[label] == 1 else "" for label in labels]
 
 
 def _span(when: str, now: Milliseconds) -> Span | None:

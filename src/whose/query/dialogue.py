@@ -192,7 +192,7 @@ def _stops(sentence: str, utterance: Utterance, talk: Conversation) -> bool:
     signals = utterance.signals
     is_denied = any(isinstance(clause, Claim) and not clause.holds for clause in utterance.clauses)
     is_refused = talk.is_about_goals and (is_denied or not signals <= {"yes"})
-    is_retracted = "retraction" in signals and not (talk.noted and not _ABOUT_AN_ACT.search(sentence))
+    is_retracted = "retraction" in signals and (not talk.noted or bool(_ABOUT_AN_ACT.search(sentence)))
     return "stop" in signals or (bool(talk.goals) and (is_refused or is_retracted))
 
 
